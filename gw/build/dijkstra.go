@@ -1,6 +1,7 @@
 package build
 
 import (
+	"math"
 	"math/bits"
 	"math/rand/v2"
 )
@@ -41,9 +42,10 @@ func (adj adjacency) measurePaths(dist []float64) {
 }
 
 // relaxThrough sets row[j] = min(row[j], distance + onward[j]).
+// Non-negative floats are ordered as their bits are, and the minimum of integers is cheaper.
 func relaxThrough(row []float64, distance float64, onward []float64) {
 	for j, d := range onward[:len(row)] {
-		row[j] = min(row[j], distance+d)
+		row[j] = math.Float64frombits(min(math.Float64bits(row[j]), math.Float64bits(distance+d)))
 	}
 }
 
