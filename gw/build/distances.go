@@ -3,8 +3,6 @@ package build
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gromov/gromov/gw/internal/check"
 	"github.com/gromov/gromov/gw/internal/fault"
 )
@@ -16,12 +14,15 @@ type Metric int
 const (
 	Euclidean        Metric = iota // ‖x − y‖
 	SquaredEuclidean               // ‖x − y‖²
-	Cosine                         // 1 − ⟨x, y⟩ / ‖x‖‖y‖; no point may be zero
-	Correlation                    // Cosine of x − mean(x) and y − mean(y); no point may be constant
+	Cosine                         // 1 − ⟨x, y⟩ / ‖x‖‖y‖
+	Correlation                    // Cosine of x − mean(x) and y − mean(y)
 )
 
 // Distances returns the n×n matrix D[i,j] = metric(points[i], points[j]).
 // It is exactly symmetric, and exactly zero between equal points.
+//
+// A zero point under Cosine, or a constant one under Correlation, has no direction.
+// It is at distance 0 from others like it and 1 from the rest.
 func Distances(points []float64, n int, metric Metric) ([]float64, error) {
 	d, err := check.Matrix("points", points, n, check.Finite)
 	if err != nil {
@@ -63,13 +64,24 @@ func euclideanDistances(points []float64, n, d int, squared bool) ([]float64, er
 
 // angularDistances uses 1 − ⟨x, y⟩ = ½‖x − y‖² for unit vectors, which does not cancel at small angles.
 func angularDistances(points []float64, n, d int, centered bool) ([]float64, error) {
-	directions, err := unitRows(points, n, d, centered)
+	directions, hasDirection := make([]float64, n*d), make([]bool, n)
+	for i := range n {
+		hasDirection[i] = direction(directions[i*d:(i+1)*d], points[i*d:(i+1)*d], centered)
+	}
+	dist, err := euclideanDistances(directions, n, d, true)
 	if err != nil {
 		return nil, err
 	}
-	dist, err := euclideanDistances(directions, n, d, true)
-	floats.Scale(0.5, dist)
-	return dist, err
+	for i := range n {
+		row := dist[i*n : (i+1)*n]
+		for j := range row {
+			row[j] /= 2
+			if hasDirection[i] != hasDirection[j] {
+				row[j] = 1
+			}
+		}
+	}
+	return dist, nil
 }
 
 // squaredDistancesFrom sets dst[j] = ‖x − points[j]‖².

@@ -56,12 +56,22 @@ func TestEqualPointsAreAtDistanceZero(t *testing.T) {
 	}
 }
 
+func TestPointsWithoutDirection(t *testing.T) {
+	want := []float64{
+		0, 1, 0,
+		1, 0, 1,
+		0, 1, 0,
+	}
+	requireClose(t, must(build.Distances([]float64{0, -7, 0}, 3, build.Cosine)), want)
+	requireClose(t, must(build.Distances([]float64{0.1, 0.1, 0.1, 1, 2, 4, 5, 5, 5}, 3, build.Correlation)), want)
+}
+
 func TestCosineResolvesSmallAngles(t *testing.T) {
 	got := must(build.Distances([]float64{1, 0, 1, 1e-10}, 2, build.Cosine))
 	requireClose(t, got, []float64{0, 0.5e-20, 0.5e-20, 0})
 }
 
 func TestUnitRowsOfVeryDifferentLengths(t *testing.T) {
-	got := must(build.UnitRows([]float64{3e-300, 4e-300, -4e300, 3e300, 0, 5e-324}, 3))
-	requireClose(t, got, []float64{0.6, 0.8, -0.8, 0.6, 0, 1})
+	got := must(build.UnitRows([]float64{3e-300, 4e-300, -4e300, 3e300, 0, 5e-324, 0, 0}, 4))
+	requireClose(t, got, []float64{0.6, 0.8, -0.8, 0.6, 0, 1, 0, 0})
 }

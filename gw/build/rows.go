@@ -2,49 +2,45 @@ package build
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gromov/gromov/gw/internal/check"
-	"github.com/gromov/gromov/gw/internal/fault"
 )
 
-// UnitRows returns x / ‖x‖ for each of the n rows x of points. No row may be zero.
+// UnitRows returns x / ‖x‖ for each of the n rows x of points. A zero row stays zero.
 func UnitRows(points []float64, n int) ([]float64, error) {
 	d, err := check.Matrix("points", points, n, check.Finite)
 	if err != nil {
 		return nil, err
 	}
-	return unitRows(points, n, d, false)
-}
-
-// unitRows scales each row to unit length, having first removed its mean if centered.
-func unitRows(points []float64, n, d int, centered bool) ([]float64, error) {
 	if err := check.Size(n, d); err != nil {
 		return nil, err
 	}
 	rows := make([]float64, n*d)
 	for i := range n {
-		row := rows[i*d : (i+1)*d]
-		rescale(row, points[i*d:(i+1)*d])
-		if centered {
-			// Tested before centering: the rounded mean of a constant row need not equal the constant.
-			if slices.Min(row) == slices.Max(row) {
-				return nil, fault.Invalid("row %d of points is constant, so it has no correlation; remove it or use another metric", i)
-			}
-			floats.AddConst(-sum(row)/float64(d), row)
-		}
-		var squaredLength float64
-		for _, v := range row {
-			squaredLength += square(v)
-		}
-		if squaredLength == 0 {
-			return nil, fault.Invalid("row %d of points is zero, so it has no direction; remove it", i)
-		}
-		floats.Scale(1/math.Sqrt(squaredLength), row)
+		direction(rows[i*d:(i+1)*d], points[i*d:(i+1)*d], false)
 	}
 	return rows, nil
+}
+
+// direction sets dst to the unit vector along x, or along x − mean(x) if centered.
+// It reports whether there is one; if not, dst is zero.
+func direction(dst, x []float64, centered bool) bool {
+	rescale(dst, x)
+	if centered {
+		floats.AddConst(-dst[0], dst) // makes a constant exactly zero, which its rounded mean might not
+		floats.AddConst(-sum(dst)/float64(len(dst)), dst)
+	}
+	var squaredLength float64
+	for _, v := range dst {
+		squaredLength += square(v)
+	}
+	if squaredLength == 0 {
+		return false
+	}
+	floats.Scale(1/math.Sqrt(squaredLength), dst)
+	return true
 }
 
 // sum adds in index order. The order of floats.Sum depends on the address, which would tell equal rows apart.
