@@ -1,0 +1,113 @@
+package kernels
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/gromov/gromov/asm"
+	"github.com/gromov/gromov/generic"
+)
+
+// Float is a precision that the kernels work in.
+type Float interface{ float32 | float64 }
+
+// Matrix is a view of a row-major matrix whose entry (i, j) is Data[i*Stride+j].
+type Matrix[F Float] struct {
+	Rows, Cols, Stride int
+	Data               []F
+}
+
+// Dense views data as a matrix with no gaps between its rows.
+func Dense[F Float](rows, cols int, data []F) Matrix[F] { return Matrix[F]{rows, cols, cols, data} }
+
+// Row returns row i, which shares m's data.
+func (m Matrix[F]) Row(i int) []F { return m.Data[i*m.Stride:][:m.Cols] }
+
+// Slice returns rows i0 to i1−1 and columns j0 to j1−1, which share m's data.
+func (m Matrix[F]) Slice(i0, i1, j0, j1 int) Matrix[F] {
+	return Matrix[F]{i1 - i0, j1 - j0, m.Stride, m.Data[min(i0*m.Stride+j0, len(m.Data)):]}
+}
+
+// Resize gives m a new shape, in its own memory if that is large enough. Rows start on cache lines
+// and the gaps between them are zero, so Data can be treated as one vector. The entries are undefined.
+func (m *Matrix[F]) Resize(rows, cols int) {
+	if rows == m.Rows && cols == m.Cols {
+		return
+	}
+	line := cacheLine / sizeOf[F]()
+	stride := roundUp(cols, line)
+	if stride*sizeOf[F]()%2048 == 0 {
+		stride += line // or all rows compete for the same cache sets
+	}
+	if size := rows * stride; size > cap(m.Data) {
+		*m = Matrix[F]{rows, cols, stride, aligned[F](size)}
+		return
+	}
+	*m = Matrix[F]{rows, cols, stride, m.Data[:rows*stride]}
+	if stride > cols {
+		for i := range rows {
+			clear(m.Data[i*stride+cols : (i+1)*stride])
+		}
+	}
+}
+
+const cacheLine = 64
+
+func aligned[F Float](size int) []F {
+	data := make([]F, size+cacheLine/sizeOf[F]())
+	skip := int(-uintptr(unsafe.Pointer(&data[0]))%cacheLine) / sizeOf[F]()
+	return data[skip:][:size:size]
+}
+
+func sizeOf[F Float]() int { return int(unsafe.Sizeof(F(0))) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+func roundUp(a, b int) int { return ceilDiv(a, b) * b }
+
+// has reports whether m has this shape and the data for it.
+func (m Matrix[F]) has(rows, cols int) bool {
+	if m.Rows != rows || m.Cols != cols || rows|cols < 0 || m.Stride < cols {
+		return false
+	}
+	overflow, last := bits.Mul(uint(rows-1), uint(m.Stride))
+	return rows == 0 || cols == 0 || overflow == 0 && len(m.Data) >= cols && last <= uint(len(m.Data)-cols)
+}
+
+func (m Matrix[F]) valid() bool { return m.has(m.Rows, m.Cols) }
+
+func need(ok bool, kernel string) {
+	if !ok {
+		panic("kernels: impossible shapes in " + kernel)
+	}
+}
+
+func (m Matrix[F]) rows(lo, hi int) Matrix[F] {
+	return Matrix[F]{hi - lo, m.Cols, m.Stride, m.Data[lo*m.Stride:]}
+}
+
+func (m Matrix[F]) plain() generic.Matrix[F] { return generic.Matrix[F](m) }
+
+// in and out return an operand's address for assembly that reads or writes it.
+func (m Matrix[F]) in() unsafe.Pointer  { return m.address(false) }
+func (m Matrix[F]) out() unsafe.Pointer { return m.address(true) }
+
+func (m Matrix[F]) address(write bool) unsafe.Pointer {
+	if racing {
+		report(m, write)
+	}
+	return unsafe.Pointer(unsafe.SliceData(m.Data))
+}
+
+func in[F Float](x []F) unsafe.Pointer  { return Dense(1, len(x), x).in() }
+func out[F Float](x []F) unsafe.Pointer { return Dense(1, len(x), x).out() }
+
+func variant[F Float](k Backend) asm.Variant {
+	v := asm.AVX2F32
+	if k == AVX512 {
+		v = asm.AVX512F32
+	}
+	if sizeOf[F]() == 8 {
+		v += asm.AVX2F64 - asm.AVX2F32
+	}
+	return v
+}

@@ -1,0 +1,21 @@
+//go:build race
+
+package kernels
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+// report tells the race detector what assembly is about to touch, which it cannot see for itself.
+func report[F Float](m Matrix[F], write bool) {
+	for i := range m.Rows {
+		if row := unsafe.Pointer(&m.Row(i)[0]); write {
+			runtime.RaceWriteRange(row, m.Cols*sizeOf[F]())
+		} else {
+			runtime.RaceReadRange(row, m.Cols*sizeOf[F]())
+		}
+	}
+}
+
+const racing = true
