@@ -1,0 +1,45 @@
+package table
+
+import "testing"
+
+func TestEdges(t *testing.T) {
+	unit, weighted := []Edge{{2, 0, 1}, {0, 1, 1}}, []Edge{{2, 0, 0.5}, {0, 1, 3}}
+	named, namedWeighted := []Edge{{0, 1, 1}, {1, 2, 1}}, []Edge{{0, 1, 0.5}, {1, 2, 3}}
+	for _, c := range []struct {
+		text, nodes string
+		edges       []Edge
+		opts        Options
+	}{
+		{text: "2 0\n0 1\n", nodes: "0 1 2", edges: unit},
+		{text: "10, 1\n1, 2\n", nodes: "1 2 10", edges: unit},
+		{text: "2.0e+00 0.0e+00 0.5\n0.0e+00 1.0e+00 3\n", nodes: "0 1 2", edges: weighted},
+		{text: "source_id,target_id,length\n2,0,0.5\n0,1,3\n", nodes: "0 1 2", edges: weighted},
+		{text: ",u,v\n0,2,0\n1,0,1\n", nodes: "0 1 2", edges: unit},
+		{text: string(npyFile("|u1", "False", "2, 2", []byte{2, 0, 0, 1})), nodes: "0 1 2", edges: unit},
+		{text: "c,a\na,b\n", nodes: "c a b", edges: named},
+		{text: "Roads\nSource,Target\nc,a\na,b\n", nodes: "c a b", edges: named},
+		{text: "p;q;km\nc;a;0,5\na;b;3\n", nodes: "c a b", edges: namedWeighted},
+		{text: ",source,target\n0,c,a\n1,a,b\n", nodes: "c a b", edges: named},
+		{text: "\"from\" \"to\"\n\"1\" \"c\" \"a\"\n\"2\" \"a\" \"b\"\n", nodes: "c a b", edges: named},
+		{text: "p,q\nc,a\na,b\n", nodes: "c a b", edges: named, opts: Options{Header: Yes}},
+		{text: "2,0\n0,x\n", nodes: "2 0 x", edges: named, opts: Options{NodeNames: true}},
+	} {
+		got, err := ReadEdges(tempFile(t, c.text), c.opts)
+		wantEqual(t, got, err, &Graph{words(c.nodes), c.edges})
+	}
+}
+
+func TestEdgeRefusals(t *testing.T) {
+	for text, want := range map[string]string{
+		"p,q\nc,a\na,b\n":                  "line 1, column 1…--header",
+		"2,0\n0,x\n":                       "line 2, column 2…--node-names",
+		"2,0\n0,1.5\n":                     "line 2, column 2…node number",
+		"c,a\na,b,1\nb,d,2\n":              "line 1, column 3",
+		"c,a,x\na,b,1\nb,d,2\n":            "line 1, column 3",
+		"id,parent,length\n1,0,2\n2,1,3\n": "line 1, column 1…--index no",
+		"5,6,7,8\n":                        "not 4 cells",
+	} {
+		_, err := ReadEdges(tempFile(t, text), Options{})
+		wantRefusal(t, err, want)
+	}
+}

@@ -1,0 +1,61 @@
+package table
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"io"
+	"os"
+)
+
+const (
+	gzipMagic = "\x1f\x8b"
+	zipMagic  = "PK\x03\x04"
+)
+
+// input is the uncompressed content of a file and the options to read it with.
+type input struct {
+	*bufio.Reader
+	Options
+	square bool // the first row then tells whether the table is over the entry limit
+}
+
+func readFile[T any](path string, opts Options, read func(input) (T, error)) (result T, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return result, inFile(path, err)
+	}
+	defer file.Close()
+	in, err := newInput(file, opts)
+	if err == nil {
+		result, err = read(in)
+	}
+	if err != nil {
+		return result, inFile(path, err)
+	}
+	return result, nil
+}
+
+func newInput(r io.Reader, opts Options) (input, error) {
+	opts, err := opts.withDefaults()
+	if err != nil {
+		return input{}, err
+	}
+	in := input{Reader: bufio.NewReader(r), Options: opts}
+	if in.startsWith(zipMagic) {
+		return input{}, errors.New("this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy")
+	}
+	if in.startsWith(gzipMagic) {
+		unzipped, err := gzip.NewReader(in.Reader)
+		if err != nil {
+			return input{}, err
+		}
+		in.Reader = bufio.NewReader(unzipped)
+	}
+	return in, nil
+}
+
+func (in input) startsWith(magic string) bool {
+	head, _ := in.Peek(len(magic)) // a lasting error comes back at the next read
+	return string(head) == magic
+}

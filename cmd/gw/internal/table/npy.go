@@ -1,0 +1,173 @@
+package table
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// npyio writes our .npy files but does not read them: its reader panics on a damaged header,
+// allocates whatever a header claims, overlooks data that ends early, and misreads subnormal float16.
+
+const (
+	npyMagic          = "\x93NUMPY"
+	maxNPYHeaderBytes = 1 << 16
+)
+
+var (
+	npyType  = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=])([a-zA-Z])(\d*)['"]`)
+	npyOrder = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	npyShape = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
+
+	errNPYHeader = errors.New("the .npy header is damaged or cut short")
+)
+
+// npyDecoders turns the bits of one element into its value, by NumPy's kind and size in bytes.
+var npyDecoders = map[string]func(uint64) float64{
+	"b1": func(b uint64) float64 { return float64(min(b, 1)) },
+	"u1": unsigned, "u2": unsigned, "u4": unsigned, "u8": unsigned,
+	"i1": func(b uint64) float64 { return float64(int8(b)) },
+	"i2": func(b uint64) float64 { return float64(int16(b)) },
+	"i4": func(b uint64) float64 { return float64(int32(b)) },
+	"i8": func(b uint64) float64 { return float64(int64(b)) },
+	"f2": halfPrecision,
+	"f4": func(b uint64) float64 { return float64(math.Float32frombits(uint32(b))) },
+	"f8": math.Float64frombits,
+}
+
+func unsigned(bits uint64) float64 { return float64(bits) }
+
+func halfPrecision(bits uint64) float64 {
+	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&0x1f), float64(bits&0x3ff)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 0x1f:
+		return sign * math.Ldexp(0x400+fraction, exponent-25)
+	case fraction == 0:
+		return sign * math.Inf(1)
+	}
+	return math.NaN()
+}
+
+// npyHeader describes an array of one or two dimensions; the former is a column.
+type npyHeader struct {
+	rows, cols  int
+	columnMajor bool
+	bigEndian   bool
+	elementSize int
+	decode      func(uint64) float64
+}
+
+func readNPY(in input) (Table, error) {
+	dictionary, err := readNPYDictionary(in)
+	if err != nil {
+		return Table{}, err
+	}
+	h, err := parseNPYHeader(dictionary)
+	if err != nil {
+		return Table{}, err
+	}
+	if err := in.checkSize(h.rows, h.cols); err != nil {
+		return Table{}, err
+	}
+	// Memory follows the bytes that arrive, not the claim, since gzip and pipes have no known size.
+	count := int64(h.rows * h.cols)
+	claimed := min(count, math.MaxInt64/16) * int64(h.elementSize)
+	raw, err := io.ReadAll(io.LimitReader(in, claimed+1))
+	switch {
+	case err != nil:
+		return Table{}, err
+	case int64(len(raw)) < claimed:
+		return Table{}, fmt.Errorf("the header claims %d×%d entries, but the file holds %d",
+			h.rows, h.cols, len(raw)/h.elementSize)
+	case int64(len(raw)) > claimed:
+		return Table{}, fmt.Errorf("more data follows the %d×%d array; save one array a file", h.rows, h.cols)
+	}
+	return h.table(raw)
+}
+
+func readNPYDictionary(r io.Reader) (string, error) {
+	var start [len(npyMagic) + 2]byte
+	if _, err := io.ReadFull(r, start[:]); err != nil {
+		return "", errNPYHeader
+	}
+	var length [4]byte
+	lengthSize := map[byte]int{1: 2, 2: 4, 3: 4}[start[len(npyMagic)]]
+	if lengthSize == 0 {
+		return "", fmt.Errorf("unknown .npy version %d", start[len(npyMagic)])
+	}
+	_, err := io.ReadFull(r, length[:lengthSize])
+	size := binary.LittleEndian.Uint32(length[:])
+	if err != nil || size > maxNPYHeaderBytes {
+		return "", errNPYHeader
+	}
+	dictionary := make([]byte, size)
+	if _, err := io.ReadFull(r, dictionary); err != nil {
+		return "", errNPYHeader
+	}
+	return string(dictionary), nil
+}
+
+func parseNPYHeader(dictionary string) (npyHeader, error) {
+	order, shape := npyOrder.FindStringSubmatch(dictionary), npyShape.FindStringSubmatch(dictionary)
+	if order == nil || shape == nil {
+		return npyHeader{}, errNPYHeader
+	}
+	dtype := npyType.FindStringSubmatch(dictionary)
+	if dtype == nil || npyDecoders[dtype[2]+dtype[3]] == nil {
+		return npyHeader{}, fmt.Errorf("the dtype in %.80q is not a bool, integer or float of up to 64 bits; "+
+			"save the array with astype(float)", strings.TrimSpace(dictionary))
+	}
+	lengths := strings.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' })
+	if len(lengths) < 1 || len(lengths) > 2 {
+		return npyHeader{}, fmt.Errorf("the array has shape (%s), want one or two dimensions", shape[1])
+	}
+	dims := [2]int{1, 1}
+	for i, length := range lengths {
+		dims[i], _ = strconv.Atoi(length) // an overflow gives the largest int, which the entry limit refuses
+		if dims[i] == 0 {
+			return npyHeader{}, errNoData
+		}
+	}
+	return npyHeader{
+		rows: dims[0], cols: dims[1],
+		columnMajor: order[1] == "True",
+		bigEndian:   dtype[1] == ">",
+		elementSize: int(dtype[3][0] - '0'),
+		decode:      npyDecoders[dtype[2]+dtype[3]],
+	}, nil
+}
+
+func (h npyHeader) table(raw []byte) (Table, error) {
+	t := Table{Rows: h.rows, Cols: h.cols, Data: make([]float64, 0, h.rows*h.cols)}
+	rowStride, colStride := h.cols*h.elementSize, h.elementSize
+	if h.columnMajor {
+		rowStride, colStride = h.elementSize, h.rows*h.elementSize
+	}
+	for i := range h.rows {
+		for j := range h.cols {
+			value := h.element(raw[i*rowStride+j*colStride:][:h.elementSize])
+			if !isFinite(value) {
+				return Table{}, fmt.Errorf("element [%d, %d] is %v, want a finite number", i, j, value)
+			}
+			t.Data = append(t.Data, value)
+		}
+	}
+	return t, nil
+}
+
+func (h npyHeader) element(raw []byte) float64 {
+	var word [8]byte
+	if h.bigEndian {
+		copy(word[len(word)-len(raw):], raw)
+		return h.decode(binary.BigEndian.Uint64(word[:]))
+	}
+	copy(word[:], raw)
+	return h.decode(binary.LittleEndian.Uint64(word[:]))
+}

@@ -1,0 +1,86 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// DefaultMaxEntries bounds the numbers in one table unless [Options] sets another limit.
+const DefaultMaxEntries = 1 << 28
+
+// Kind says what the numbers of a file mean.
+type Kind string
+
+// The values of --as.
+const (
+	Matrix Kind = "matrix"
+	Points Kind = "points"
+	Edges  Kind = "edges"
+)
+
+// Choice answers a question about a file, or leaves it to the reader.
+type Choice string
+
+// The values of --header and --index.
+const (
+	Auto Choice = "auto"
+	Yes  Choice = "yes"
+	No   Choice = "no"
+)
+
+// Options mirrors the command's input flags. The zero value reads matrices and infers the rest.
+type Options struct {
+	As         Kind   // what ReadSpace and ReadCollection read
+	Header     Choice // whether a row of column names tops the table
+	Index      Choice // whether the first column holds row ids
+	Delimiter  string // "auto", "tab", "space", or one of , ; : |
+	Decimal    string // "auto", "." or ","
+	NodeNames  bool   // whether to take an edge list's endpoints as names even if they are integers
+	MaxEntries int    // the most numbers in one table; 0 means DefaultMaxEntries
+}
+
+var (
+	delimiters = map[string]byte{
+		"auto": 0, ",": ',', ";": ';', ":": ':', "|": '|',
+		"tab": '\t', "\t": '\t', `\t`: '\t', "space": ' ', " ": ' ',
+	}
+	decimalMarks = map[string]byte{"auto": 0, ".": '.', ",": ','}
+)
+
+// withDefaults fills in the unset options and checks the others.
+func (o Options) withDefaults() (Options, error) {
+	o.As = cmp.Or(o.As, Matrix)
+	o.Header, o.Index = cmp.Or(o.Header, Auto), cmp.Or(o.Index, Auto)
+	o.Delimiter, o.Decimal = cmp.Or(o.Delimiter, "auto"), cmp.Or(o.Decimal, "auto")
+	o.MaxEntries = cmp.Or(o.MaxEntries, DefaultMaxEntries)
+	if _, ok := delimiters[o.Delimiter]; !ok {
+		return o, fmt.Errorf("--delimiter is %q, want auto, tab, space, or one of , ; : |", o.Delimiter)
+	}
+	if o.MaxEntries < 0 {
+		return o, fmt.Errorf("--max-entries is %d, want a positive number", o.MaxEntries)
+	}
+	return o, cmp.Or(
+		checkOneOf("--as", string(o.As), "matrix", "points", "edges"),
+		checkOneOf("--header", string(o.Header), "auto", "yes", "no"),
+		checkOneOf("--index", string(o.Index), "auto", "yes", "no"),
+		checkOneOf("--decimal", o.Decimal, "auto", ".", ","),
+	)
+}
+
+func checkOneOf(flag, value string, allowed ...string) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %q, want %s", flag, value, strings.Join(allowed, " or "))
+}
+
+// checkSize refuses a table over the entry limit.
+func (o Options) checkSize(rows, cols int) error {
+	if cols > 0 && rows > o.MaxEntries/cols {
+		return fmt.Errorf("%w: %d×%d entries exceed the limit of %d; raise it with --max-entries",
+			ErrTooLarge, rows, cols, o.MaxEntries)
+	}
+	return nil
+}

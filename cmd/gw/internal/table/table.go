@@ -1,0 +1,88 @@
+// Package table reads and writes users' files: matrices, point tables, vectors, edge lists and
+// collections of them, as text or .npy, plain or gzipped.
+//
+// A reader infers what a file leaves in no doubt and otherwise fails with an [*InputError] that
+// names the place and the flag that settles it. docs/formats.md lists the rules.
+package table
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Table is a rectangle of finite numbers with optional labels.
+type Table struct {
+	Rows, Cols int
+	Data       []float64 // row-major
+	RowIDs     []string  // nil, or one per row
+	ColumnIDs  []string  // nil, or one per column
+}
+
+// ReadMatrix reads a square matrix.
+func ReadMatrix(path string, opts Options) (*Table, error) { return readFile(path, opts, readMatrix) }
+
+// ReadPoints reads a table with one point, or one point's features, a row.
+func ReadPoints(path string, opts Options) (*Table, error) { return readFile(path, opts, readPoints) }
+
+// ReadVector reads length numbers saved as one row or one column.
+func ReadVector(path string, length int, opts Options) ([]float64, error) {
+	return readFile(path, opts, func(in input) ([]float64, error) { return readVector(in, length) })
+}
+
+func readMatrix(in input) (*Table, error) {
+	in.square = true
+	g, err := readGrid(in)
+	if err != nil {
+		return nil, err
+	}
+	g.takeLabelsToFit(func(rows, cols int) bool { return rows == cols })
+	if g.Rows != g.Cols {
+		return nil, g.end.errorf("%d rows and %d columns are not a square matrix; pass --as points or --as edges "+
+			"for other tables, or --header yes or --index yes if the first row or column holds ids", g.Rows, g.Cols)
+	}
+	return &g.Table, nil
+}
+
+func readPoints(in input) (*Table, error) {
+	g, err := readGrid(in)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.settleLabels(); err != nil {
+		return nil, err
+	}
+	return &g.Table, nil
+}
+
+func readVector(in input, length int) ([]float64, error) {
+	g, err := readGrid(in)
+	if err != nil {
+		return nil, err
+	}
+	fits := func(rows, cols int) bool { return min(rows, cols) == 1 && max(rows, cols) == length }
+	g.takeLabelsToFit(fits)
+	if !fits(g.Rows, g.Cols) {
+		return nil, g.end.errorf("found %d×%d numbers, want one row or column of %d; pass --header yes or --index yes "+
+			"if the first row or column holds ids, or --decimal , for decimal commas", g.Rows, g.Cols, length)
+	}
+	return g.Data, nil
+}
+
+// numbered returns the ids "0" to "n-1".
+func numbered(n int) []string {
+	ids := make([]string, n)
+	for i := range ids {
+		ids[i] = strconv.Itoa(i)
+	}
+	return ids
+}
+
+// Check reports a table that is empty or whose fields disagree with each other.
+func (t *Table) Check() error {
+	if t.Rows < 1 || t.Cols < 1 || len(t.Data) != t.Rows*t.Cols ||
+		t.RowIDs != nil && len(t.RowIDs) != t.Rows || t.ColumnIDs != nil && len(t.ColumnIDs) != t.Cols {
+		return fmt.Errorf("table: %d×%d with %d values, %d row ids and %d column ids",
+			t.Rows, t.Cols, len(t.Data), len(t.RowIDs), len(t.ColumnIDs))
+	}
+	return nil
+}

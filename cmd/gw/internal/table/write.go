@@ -1,0 +1,97 @@
+package table
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"gonum.org/v1/gonum/mat"
+)
+
+// cornerName heads the column of ids, and marks the header as one even if all ids are numbers.
+const cornerName = "id"
+
+// CheckPath reports whether [Table.Save] knows the extension of path, so that a job can fail before it starts.
+func CheckPath(path string) error {
+	_, err := writerFor(path)
+	return err
+}
+
+func writerFor(path string) (func(*Table, io.Writer) error, error) {
+	switch ext := filepath.Ext(path); strings.ToLower(ext) {
+	case ".csv", ".txt", "":
+		return (*Table).WriteCSV, nil
+	case ".npy":
+		return (*Table).WriteNPY, nil
+	default:
+		return nil, fmt.Errorf("%s: cannot write a table as %s; use .csv or .npy", path, ext)
+	}
+}
+
+// Save writes t to path with [WriteAtomic], as CSV or .npy by its extension.
+func (t *Table) Save(path string) error {
+	write, err := writerFor(path)
+	if err != nil {
+		return err
+	}
+	return WriteAtomic(path, func(w io.Writer) error { return write(t, w) })
+}
+
+// WriteNPY writes t as a two-dimensional float64 array. The format has no place for ids.
+func (t *Table) WriteNPY(w io.Writer) error {
+	if err := t.Check(); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	if err := npy.Write(out, mat.NewDense(t.Rows, t.Cols, t.Data)); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// WriteCSV writes t with the shortest digits that read back exactly. A table with any ids gets both a
+// header and an index, numbered from 0 where it has none, since either alone could pass for data.
+func (t *Table) WriteCSV(w io.Writer) error {
+	if err := t.Check(); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w) // it keeps the first error for Flush
+	labelled := t.RowIDs != nil || t.ColumnIDs != nil
+	var rowIDs []string
+	if labelled {
+		rowIDs = orNumbered(t.RowIDs, t.Rows)
+		out.WriteString(cornerName)
+		for _, id := range orNumbered(t.ColumnIDs, t.Cols) {
+			out.WriteString("," + CSVCell(id))
+		}
+		out.WriteByte('\n')
+	}
+	var text []byte
+	for i := range t.Rows {
+		text = text[:0]
+		if labelled {
+			text = append(text, CSVCell(rowIDs[i])+","...)
+		}
+		for j, value := range t.Data[i*t.Cols:][:t.Cols] {
+			text = strconv.AppendFloat(text, value, 'g', -1, 64)
+			if i == 0 && j == 0 && counts([]string{string(text)}) {
+				text = append(text, ".0"...) // or it could start row or column numbers
+			}
+			text = append(text, ',')
+		}
+		text[len(text)-1] = '\n'
+		out.Write(text)
+	}
+	return out.Flush()
+}
+
+func orNumbered(ids []string, n int) []string {
+	if ids == nil {
+		return numbered(n)
+	}
+	return ids
+}
