@@ -1,0 +1,124 @@
+package picture
+
+import (
+	"bytes"
+	"encoding/xml"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gromov/gromov/cmd/gw/internal/table"
+)
+
+type saver interface{ Save(path string) error }
+
+func render(t *testing.T, picture saver, name string) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := picture.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// boundsOf returns the box around the pixels of one colour in the left part of a PNG picture.
+func boundsOf(t *testing.T, picture saver, colour color.Color, leftPart float64) (box, whole image.Rectangle) {
+	t.Helper()
+	img, err := png.Decode(bytes.NewReader(render(t, picture, "out.PNG")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := color.RGBAModel.Convert(colour)
+	for y := range img.Bounds().Dy() {
+		for x := range int(leftPart * float64(img.Bounds().Dx())) {
+			if color.RGBAModel.Convert(img.At(x, y)) == want {
+				box = box.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return box, img.Bounds()
+}
+
+func textsOf(t *testing.T, picture saver) []string {
+	t.Helper()
+	var svg struct {
+		Texts []string `xml:"g>text"`
+	}
+	if err := xml.Unmarshal(render(t, picture, "out.svg"), &svg); err != nil {
+		t.Fatal(err)
+	}
+	return svg.Texts
+}
+
+func TestHeatMapHasRowZeroOnTop(t *testing.T) {
+	m := &table.Table{Rows: 3, Cols: 3, Data: []float64{1, 0, 0, 0, 0, 0, 0, 0, 0}}
+	box, whole := boundsOf(t, HeatMap{Matrix: m}, shades[len(shades)-1], 0.8)
+	if box.Empty() || box.Max.X > whole.Dx()/2 || box.Max.Y > whole.Dy()/2 {
+		t.Errorf("entry (0, 0) covers %v of %v", box, whole)
+	}
+}
+
+func TestLargeHeatMapShowsBlockMeans(t *testing.T) {
+	m := &table.Table{Rows: 3, Cols: 3, Data: []float64{1, 2, 3, 4, 5, 6, 7, 8, 9}}
+	if got, want := blockMeans(m, 2, 2).Data, []float64{3, 4.5, 7.5, 9}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	flat := HeatMap{Title: "Plan", Matrix: &table.Table{Rows: 1200, Cols: 2, Data: make([]float64, 2400)}}
+	if texts := textsOf(t, flat); !slices.Contains(texts, "Plan (means of 3×1 blocks)") {
+		t.Errorf("the title is not among %q", texts)
+	}
+}
+
+func TestScatterHasEqualAxes(t *testing.T) {
+	box, _ := boundsOf(t, Scatter{{"A", []float64{0, 1000, 4, 1002}}}, shades[len(shades)*3/4], 1)
+	const dot = 11 // pixels
+	if ratio := float64(box.Dx()-dot) / float64(box.Dy()-dot); math.Abs(ratio-2) > 0.04 {
+		t.Errorf("a 4×2 rectangle covers %v", box)
+	}
+}
+
+func TestIDsStayTextInSVG(t *testing.T) {
+	const id, want = "<b>&$x$\x01\xff", "<b>&$x$ \ufffd"
+	for _, picture := range []saver{
+		HeatMap{Matrix: &table.Table{Rows: 1, Cols: 1, Data: []float64{1e-30}, RowIDs: []string{id}}},
+		slices.Repeat(Scatter{{id, []float64{0, 1e20}}}, 7),
+	} {
+		if texts := textsOf(t, picture); !slices.Contains(texts, want) {
+			t.Errorf("%q is not among %q", want, texts)
+		}
+	}
+}
+
+func TestSVGImagesNeedNoStretching(t *testing.T) {
+	svg := render(t, HeatMap{Matrix: &table.Table{Rows: 1, Cols: 2, Data: []float64{0, 1}}}, "out.svg")
+	if colourBar := `width="256" height="256"`; !bytes.Contains(svg, []byte(colourBar)) {
+		t.Errorf("no image has its natural size, %s", colourBar)
+	}
+}
+
+func TestRefusalsWriteNothing(t *testing.T) {
+	folder := t.TempDir()
+	for name, picture := range map[string]saver{
+		"dot.jpg":   Scatter{{"", []float64{0, 0}}},
+		"none.png":  Scatter{},
+		"odd.png":   Scatter{{"", []float64{0, 0, 0}}},
+		"nan.png":   HeatMap{Matrix: &table.Table{Rows: 1, Cols: 1, Data: []float64{math.NaN()}}},
+		"empty.png": HeatMap{Matrix: &table.Table{}},
+	} {
+		if picture.Save(filepath.Join(folder, name)) == nil {
+			t.Errorf("saved %s", name)
+		}
+	}
+	if entries, err := os.ReadDir(folder); err != nil || len(entries) > 0 {
+		t.Errorf("left %v, %v", entries, err)
+	}
+}
