@@ -34,11 +34,7 @@ func negate[F Float](maxima []F) {
 
 // peakedGibbs chooses f so that each row's greatest exponent is 0.
 func peakedGibbs[F Float](k Backend, dst Matrix[F], sums, f []F, scale float64, x Matrix[F], g []F, floor float64) {
-	if k == Generic {
-		generic.RowMax(f, F(scale), x.plain(), g)
-	} else {
-		asm.RowMax(variant[F](k), x.Rows, x.Cols, out(f), scale, x.in(), x.Stride, in(g))
-	}
+	rowMax(k, f, scale, x, g)
 	negate(f)
 	gibbs(k, dst, sums, scale, x, f, g, floor)
 }

@@ -51,6 +51,9 @@ func (m *Matrix[F]) Resize(rows, cols int) {
 	}
 }
 
+// Padded widens a resized matrix over its gaps of zeros, which spares a kernel its masked tails.
+func (m Matrix[F]) Padded() Matrix[F] { return Matrix[F]{m.Rows, m.Stride, m.Stride, m.Data} }
+
 const cacheLine = 64
 
 func aligned[F Float](size int) []F {

@@ -83,6 +83,27 @@ func vecMat[F Float](k Backend, sums, u []F, x Matrix[F]) {
 	}
 }
 
+// RowMax computes dst[i] = max_j scale·x[i,j] + g[j], passing over NaN. x must have a column.
+func RowMax[F Float](t *Team, dst []F, scale float64, x Matrix[F], g []F) {
+	need(x.has(len(dst), len(g)) && x.Cols > 0, "RowMax")
+	s := t.split(x.Rows, x.Cols)
+	if s.shared() {
+		s.share(func(t *Team) { RowMax(t, dst, scale, x, g) })
+		return
+	}
+	for s.next() {
+		rowMax(t.Backend(), dst[s.lo:s.hi], scale, x.rows(s.lo, s.hi), g)
+	}
+}
+
+func rowMax[F Float](k Backend, dst []F, scale float64, x Matrix[F], g []F) {
+	if k == Generic {
+		generic.RowMax(dst, F(scale), x.plain(), g)
+	} else {
+		asm.RowMax(variant[F](k), x.Rows, x.Cols, out(dst), scale, x.in(), x.Stride, in(g))
+	}
+}
+
 // ColMax computes dst[j] = max_i scale·x[i,j] + f[i], passing over NaN.
 func ColMax[F Float](t *Team, dst []F, scale float64, x Matrix[F], f []F) {
 	need(x.has(len(f), len(dst)), "ColMax")

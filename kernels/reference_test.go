@@ -145,6 +145,10 @@ func checkExtremes[F Float](r *rig[F], n, m int) {
 	for j, got := range cols {
 		r.near("ColMax", got, tops[j], 4)
 	}
+	RowMax(r.team, f, -1, x, make([]F, m))
+	for i, got := range f {
+		r.near("RowMax", got, -float64(slices.Min(x.Row(i))), 0)
+	}
 	gotLow, gotHigh, finite := Range(r.team, x)
 	r.near("Range's low", F(gotLow), low, 0)
 	r.near("Range's high", F(gotHigh), high, 0)

@@ -1,0 +1,211 @@
+// Package average computes barycenters by alternating between the plans and the closed-form
+// average that they imply, and builds interpolation and k-means on them.
+package average
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/crowd"
+	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/space"
+)
+
+// A Shape says what kind of barycenter is wanted, and when to stop.
+type Shape struct {
+	Measure                   space.Measure
+	Weights                   []float64 // as Measure, for every point; nil if equal
+	FixStructure, FixFeatures bool
+	Tolerance                 float64
+	MaxRounds                 int
+	Progress                  func(round int, objective, decrease float64)
+}
+
+// A State is a barycenter with its plans. As a start it may lack any part.
+type State struct {
+	C, Features               []float64
+	Plans                     [][]float64
+	Discrepancies, Objectives []float64
+	Objective                 float64
+	Rounds                    int
+}
+
+// A run is the search for one barycenter.
+type run struct {
+	*Shape
+	ctx    context.Context
+	pool   *crowd.Pool
+	inputs []*space.Side
+	lambda []float64
+	active []int // the inputs with λ > 0
+
+	side       space.Side // of the newest C
+	potentials [][]float64
+	shares     []share
+}
+
+// Barycenter minimises Σ λ·Objective. The pool's ε must be absolute, and lambda must sum to 1.
+func Barycenter(ctx context.Context, pool *crowd.Pool, shape *Shape, inputs []*space.Side, lambda []float64, from State) (State, error) {
+	r := &run{Shape: shape, ctx: ctx, pool: pool, inputs: inputs, lambda: lambda, potentials: make([][]float64, len(inputs))}
+	var idle []int
+	for s, weight := range lambda {
+		if weight > 0 {
+			r.active = append(r.active, s)
+		} else {
+			idle = append(idle, s)
+		}
+	}
+	state, err := r.alternate(from)
+	if state.Plans == nil {
+		return state, err
+	}
+	// Inputs that do not count are still coupled, once.
+	if len(idle) > 0 {
+		if err := r.prepare(&state, "barycenter"); err != nil {
+			return State{}, err
+		}
+		if idleErr := r.couple(&state, &from, idle, r.pool.Tolerance, false); err == nil {
+			err = idleErr
+		}
+	}
+	return state, err
+}
+
+func (r *run) newState() State {
+	count := len(r.inputs)
+	return State{Plans: make([][]float64, count), Discrepancies: make([]float64, count), Objectives: make([]float64, count)}
+}
+
+// alternate keeps a round only if the exact objective fell. Early rounds solve their plans roughly,
+// each about as well as the barycenter is known; only a round of checked plans can be the last.
+func (r *run) alternate(current State) (State, error) {
+	current.Objective, current.Rounds = math.Inf(1), 0
+	if err := r.start(&current); err != nil {
+		return r.abandon(current, err)
+	}
+	next, decrease, rough := r.newState(), 1.0, r.pool.Epsilon > 0
+	for {
+		tolerance := min(r.Tolerance, r.pool.Tolerance)
+		if r.pool.Epsilon > 0 {
+			tolerance = min(Tune[0]*math.Sqrt(max(decrease, r.Tolerance)), Tune[1])
+		}
+		unfinished, err := r.round(&next, &current, tolerance, rough)
+		if err != nil {
+			return r.abandon(current, err)
+		}
+		decrease = 1
+		if current.Rounds > 0 {
+			decrease = max(current.Objective-next.Objective, 0) / max(math.Abs(current.Objective), 0x1p-1022)
+		}
+		next.Rounds = current.Rounds + 1
+		if next.Objective <= current.Objective {
+			if current, next = next, current; current.Rounds == 1 {
+				next = r.newState() // the start is the caller's
+			}
+		} else if current.Rounds++; rough {
+			if err := r.prepare(&current, "barycenter"); err != nil {
+				return State{}, err
+			}
+		}
+		if r.Progress != nil {
+			r.Progress(current.Rounds, current.Objective, decrease)
+		}
+		switch {
+		case decrease <= r.Tolerance && !rough || current.Objective == 0 && r.pool.Epsilon == 0:
+			return current, unfinished
+		case current.Rounds >= r.MaxRounds:
+			return current, fault.NotConverged("the barycenter reached its limit of %d rounds while its objective still fell by %.3g, above the tolerance %g; raise MaxRounds",
+				current.Rounds, decrease, r.Tolerance)
+		}
+		rough = rough && decrease > Tune[2]*r.Tolerance
+	}
+}
+
+var Tune = [8]float64{0.1, 0.02, 1.5}
+
+// round couples the inputs to the current barycenter, averages them, and evaluates the result.
+// unfinished names a plan that did not converge.
+func (r *run) round(next, current *State, tolerance float64, rough bool) (unfinished, err error) {
+	if unfinished = r.couple(next, current, r.active, tolerance, rough); crowd.Fatal(unfinished) != nil {
+		return nil, unfinished
+	}
+	if err := r.update(next, current, r.active, r.lambda); err != nil {
+		return nil, err
+	}
+	if err := r.prepare(next, "barycenter"); err != nil {
+		return nil, err
+	}
+	err = r.pool.Each(r.ctx, len(r.active), func(w *crowd.Worker, k int) error {
+		s := r.active[k]
+		result, err := w.Solver.Evaluate(&w.Team, &r.side, r.inputs[s], &r.pool.Settings, next.Plans[s])
+		next.Discrepancies[s], next.Objectives[s] = result.Discrepancy, result.Objective
+		return err
+	})
+	r.total(next)
+	return unfinished, err
+}
+
+func (r *run) total(state *State) {
+	state.Objective = 0
+	for _, s := range r.active {
+		state.Objective += r.lambda[s] * state.Objectives[s]
+	}
+}
+
+// couple solves the chosen inputs against r.side, from the plans that warm has. Even if it is
+// interrupted, every plan is feasible.
+func (r *run) couple(into, warm *State, chosen []int, tolerance float64, rough bool) (unfinished error) {
+	failures := make([]error, len(chosen))
+	r.pool.Each(r.ctx, len(chosen), func(w *crowd.Worker, k int) error {
+		s, settings := chosen[k], r.pool.Settings
+		settings.Tolerance, settings.Rough, settings.Potential = tolerance, rough, &r.potentials[s]
+		if warm.Plans != nil && warm.Plans[s] != nil {
+			settings.Init, settings.Restarts = warm.Plans[s], 0
+		}
+		if into.Plans[s] == nil {
+			into.Plans[s] = make([]float64, r.Measure.Full*r.inputs[s].Full)
+		}
+		result, err := w.Solver.Solve(r.ctx, &w.Team, &r.side, r.inputs[s], &settings, into.Plans[s])
+		into.Discrepancies[s], into.Objectives[s], failures[k] = result.Discrepancy, result.Objective, err
+		return nil
+	})
+	for k, failure := range slices.Backward(failures) {
+		if crowd.Fatal(failure) != nil {
+			return failure
+		}
+		if failure != nil {
+			unfinished = fmt.Errorf("%v: %w", r.inputs[chosen[k]].Name, failure)
+		}
+	}
+	return unfinished
+}
+
+// prepare makes r.side of a state. Errors call it name.
+func (r *run) prepare(state *State, name string) error {
+	return r.pool.Each(r.ctx, 1, func(w *crowd.Worker, _ int) error {
+		in := space.Input{N: r.Measure.Full, C: state.C, Weights: r.Weights, Features: state.Features}
+		return w.Builder.Prepare(&w.Team, &r.side, space.Named(name), &in, r.pool.Side(loss.First))
+	})
+}
+
+// abandon returns the last whole round after an interruption. Before the first, that is the
+// product plans with the constant barycenter that they imply.
+func (r *run) abandon(current State, cause error) (State, error) {
+	if cause != context.Canceled && cause != context.DeadlineExceeded && cause != r.ctx.Err() {
+		return State{}, cause
+	}
+	if current.Rounds > 0 {
+		return current, cause
+	}
+	blank := r.newState()
+	r.constant(&blank, &current)
+	if err := r.prepare(&blank, "barycenter"); err != nil {
+		return State{}, err
+	}
+	r.couple(&blank, &State{}, r.active, 1, true) // returns product plans at once, with cause
+	r.total(&blank)
+	return blank, cause
+}

@@ -1,0 +1,180 @@
+package couple
+
+import (
+	"math"
+
+	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/space"
+	"github.com/gromov/gromov/kernels"
+)
+
+type matrix = kernels.Matrix[float64]
+
+// A problem is a pair of sides in the units of the gain. The longer side always gives the rows.
+type problem struct {
+	a, b    *space.Side
+	swapped bool
+
+	base, unit float64
+	noise      float64 // how far rounding can move a discrepancy
+	weight     float64
+	linear     matrix // no rows if there is none
+
+	size        float64 // bounds φ, roughly
+	spread      float64 // the scale of the gain's variation that matters to a plan
+	temperature float64 // ε/unit; 0 for exact transport
+	epsilon     float64
+}
+
+// coldest is the temperature, over the size, below which float64 cannot resolve the exponents.
+// The unregularised plan is then within ε·log n of the optimum.
+const coldest = 1e-9
+
+func (s *Solver) pose(a, b *space.Side) error {
+	p, set := &s.problem, s.settings
+	p.a, p.b, p.swapped = a, b, a.Len() < b.Len()
+	if p.swapped {
+		p.a, p.b = b, a
+	}
+	share := 1 - set.FeatureWeight
+	base, magnitude := productLoss(set.Loss, a, b)
+	p.base, p.noise = share*base, share*magnitude
+	p.unit, p.weight = 2*set.Loss.Factor*share*a.Scale*b.Scale, 1
+	if share == 0 || a.Square == 0 || b.Square == 0 {
+		p.unit, p.weight = 0, 0
+	}
+	linearSize, linearSpread, err := s.poseLinear(a, b)
+	if err != nil {
+		return err
+	}
+	if math.IsInf(p.noise+p.unit, 0) {
+		return fault.Invalid("the discrepancy of %v and %v would overflow; use larger units", a.Name, b.Name)
+	}
+	p.noise *= 0x1p-49
+	p.size = p.weight*math.Sqrt(a.Square)*math.Sqrt(b.Square) + linearSize
+	p.spread = (p.weight*spread(a)*spread(b) + linearSpread) / 4
+
+	p.epsilon, p.temperature = set.Epsilon, 0
+	if set.Relative > 0 {
+		p.temperature = set.Relative * p.spread
+		p.epsilon = p.temperature * p.unit
+	} else if set.Epsilon > 0 {
+		p.temperature = set.Epsilon / p.unit
+	}
+	if p.temperature = min(p.temperature, 1e20*p.size); p.temperature < coldest*p.size {
+		p.temperature = 0
+	}
+	return nil
+}
+
+// productLoss returns the part of E that no plan changes, and the size of the terms that cancel in E.
+func productLoss(l *loss.Loss, a, b *space.Side) (base, magnitude float64) {
+	residueA, residueB := a.Scale*a.Residue, b.Scale*b.Residue
+	if l.Quadratic {
+		gap := a.Mean - b.Mean
+		squares := a.Scale*a.Scale*a.Square + b.Scale*b.Scale*b.Square
+		return gap*(gap+2*(residueA-residueB)) + squares, squares
+	}
+	cross := l.Factor * (a.Mean*b.Mean + a.Mean*residueB + b.Mean*residueA)
+	varying := a.Scale * math.Sqrt(a.Square) * b.Scale * math.Sqrt(b.Square)
+	return a.MeanF + b.MeanF - cross, math.Abs(a.MeanF) + math.Abs(b.MeanF) + math.Abs(cross) + varying
+}
+
+// poseLinear adds the cost between features. It returns the root mean square of the linear gain,
+// and its spread in the sense of RelativeEpsilon.
+func (s *Solver) poseLinear(a, b *space.Side) (size, spread float64, err error) {
+	p, t, w := &s.problem, s.team, s.settings.FeatureWeight
+	p.linear.Resize(0, 0)
+	if w == 0 {
+		return 0, 0, nil
+	}
+	// join makes room for a linear term of this scale, and returns its share of the new unit.
+	join := func(mean, scale float64) float64 {
+		p.base, p.noise = p.base+w*mean, p.noise+w*math.Abs(mean)
+		unit := max(p.unit+w*scale, 0x1p-1020)
+		p.weight, p.unit = p.unit/unit, unit
+		return w * scale / unit
+	}
+	p.linear.Resize(p.a.Len(), p.b.Len())
+	if s.settings.Cost == nil {
+		fa, fb := &p.a.Features, &p.b.Features
+		share := join(FeatureBase(fa, fb), 2*fa.Scale*fb.Scale)
+		kernels.Gemm(t, true, false, share, fa.Coordinates, fb.Coordinates, 0, p.linear)
+		size = share * math.Sqrt(fa.Square*fb.Square)
+		return size, size, nil
+	}
+
+	cost := kernels.Dense(a.Full, b.Full, s.settings.Cost)
+	s.importMatrix(p.linear, cost)
+	low, high, finite := kernels.Range(t, p.linear)
+	if !finite || max(-low, high) > 1e300 {
+		i, j, value := space.Find(p.linear, func(x float64) bool { return math.Abs(x) <= 1e300 })
+		if i, j = p.a.Kept[i], p.b.Kept[j]; p.swapped {
+			i, j = j, i
+		}
+		return 0, 0, fault.Invalid("the cost at [%d,%d] is %g; it must be finite and within ±1e300", i, j, value)
+	}
+	// Measuring from the least cost keeps small costs exact beside huge ones.
+	width := max(high-low, 0x1p-1000)
+	kernels.Affine(t, p.linear, -join(low, width)/width, p.linear, -low)
+	mem.Resize(p.a.Len(), &s.rows)
+	kernels.MatVec(t, s.rows, p.linear, p.b.Weights)
+	mean := kernels.Dot(t, s.rows, p.a.Weights)
+	kernels.RowSquares(t, s.rows, p.linear, p.b.Weights)
+	square := kernels.Dot(t, s.rows, p.a.Weights)
+	return math.Sqrt(square), 2 * math.Sqrt(max(square-mean*mean, 1e-12*square)), nil
+}
+
+// FeatureBase returns the mean squared distance between the features of two sides.
+func FeatureBase(a, b *space.Cloud) float64 {
+	mean := a.Variance() + b.Variance()
+	for k, x := range a.Centre {
+		mean += (x - b.Centre[k]) * (x - b.Centre[k])
+	}
+	return mean
+}
+
+// discrepancy converts φ. What rounding cannot tell from 0 is 0.
+func (p *problem) discrepancy(phi float64) float64 {
+	if value := p.base - p.unit*phi; math.Abs(value) > p.noise {
+		return value
+	}
+	return 0
+}
+
+// importMatrix copies a caller's n×m matrix into the problem's shape.
+func (s *Solver) importMatrix(dst, src matrix) {
+	p := &s.problem
+	if !p.swapped {
+		space.Gather(s.team, dst, src, &p.a.Measure, &p.b.Measure)
+		return
+	}
+	if src.Rows != dst.Cols || src.Cols != dst.Rows {
+		kept := s.spare(dst.Cols, dst.Rows)
+		space.Gather(s.team, kept, src, &p.b.Measure, &p.a.Measure)
+		src = kept
+	}
+	kernels.Transpose(s.team, dst, src)
+}
+
+// exportPlan is the inverse of importMatrix, for the current plan.
+func (s *Solver) exportPlan(dst []float64) {
+	p, plan := &s.problem, s.double.plan
+	switch {
+	case !p.swapped:
+		space.Scatter(s.team, kernels.Dense(p.a.Full, p.b.Full, dst), plan, &p.a.Measure, &p.b.Measure)
+	case p.a.Full == plan.Rows && p.b.Full == plan.Cols:
+		kernels.Transpose(s.team, kernels.Dense(p.b.Full, p.a.Full, dst), plan)
+	default:
+		kept := s.spare(plan.Cols, plan.Rows)
+		kernels.Transpose(s.team, kept, plan)
+		space.Scatter(s.team, kernels.Dense(p.b.Full, p.a.Full, dst), kept, &p.b.Measure, &p.a.Measure)
+	}
+}
+
+// spare borrows the memory of the acceleration history, between descents.
+func (s *Solver) spare(rows, cols int) matrix {
+	return kernels.Dense(rows, cols, mem.Take[float64](&s.history, rows*cols))
+}

@@ -1,0 +1,279 @@
+package couple
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/isometry"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/simplex"
+	"github.com/gromov/gromov/gw/internal/sinkhorn"
+	"github.com/gromov/gromov/gw/internal/space"
+	"github.com/gromov/gromov/kernels"
+)
+
+// A Solver holds the memory of a solve. Nothing in it affects the next one's result.
+type Solver struct {
+	team     *kernels.Team
+	settings *Settings
+	problem  problem
+
+	// The state of the current attempt. The plan is in double.plan, unless planInSingle.
+	planExists, planInSingle bool
+	phi                      float64   // of the plan; exact only after evaluate
+	potential                []float64 // of the columns, in the units of the gain
+	iterations               int
+	residual                 float64
+
+	single  descent[float32]
+	double  descent[float64]
+	history mem.Arena
+	exact   operator[float64]
+	core    matrix
+	rounder sinkhorn.Rounder
+	simplex simplex.Solver
+	vertex  vertex
+
+	isometry    isometry.Finder
+	random      rand.PCG
+	left, right kernels.Matrix[float32]
+	rows        []float64
+}
+
+// An outcome is the best attempt so far.
+type outcome struct {
+	Result
+	err    error
+	score  float64 // the objective in the units of the gain, less a constant
+	exists bool
+}
+
+// Solve couples a and b. It writes the plan, of the caller's full shape, unless plan is nil.
+// With ErrNotConverged or the team's error, the plan is still feasible.
+func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, settings *Settings, plan []float64) (Result, error) {
+	if err := s.load(t, a, b, settings); err != nil {
+		return Result{}, err
+	}
+	p := &s.problem
+	var best outcome
+	attempt := func(from start) bool {
+		err := s.descend(from)
+		// An interrupted product leaves garbage, and these last ones are short.
+		t.Watch(context.Background())
+		s.conclude(&best, err, plan)
+		t.Watch(ctx)
+		return !interrupted(best.err) && !s.unbeatable(&best)
+	}
+
+	restarts, going := settings.Restarts, true
+	if settings.Init != nil {
+		if err := s.initPlan(kernels.Dense(a.Full, b.Full, settings.Init)); err != nil {
+			return Result{}, err
+		}
+		s.loadPotential()
+		going = attempt(start{})
+	} else {
+		first := start{heat: Tune[11]}
+		if p.weight > 0 && (hasTies(a) || hasTies(b)) {
+			first.shake = gentle
+		}
+		if match := s.findIsometry(); match != nil {
+			s.matchPlan(match)
+			going = attempt(start{})
+			s.begin()
+		} else if isSymmetric(a) || isSymmetric(b) {
+			restarts += 4
+		}
+		going = going && attempt(first)
+	}
+	for number := 1; going && number <= restarts && p.weight > 0; number++ {
+		s.begin()
+		going = attempt(start{shake: Tune[16] * 4, heat: Tune[11] / 4, number: uint64(number)})
+	}
+	return best.Result, best.err
+}
+
+// Evaluate returns the exact values of a feasible plan.
+func (s *Solver) Evaluate(t *kernels.Team, a, b *space.Side, settings *Settings, plan []float64) (Result, error) {
+	if err := s.load(t, a, b, settings); err != nil {
+		return Result{}, err
+	}
+	s.importMatrix(s.plan(), kernels.Dense(a.Full, b.Full, plan))
+	var err error
+	if s.problem.size > 0 {
+		err = s.evaluate()
+	}
+	result, _ := s.assess()
+	return result, err
+}
+
+func (s *Solver) load(t *kernels.Team, a, b *space.Side, settings *Settings) error {
+	s.team, s.settings, s.single.solver, s.double.solver = t, settings, s, s
+	if err := s.pose(a, b); err != nil {
+		return err
+	}
+	p := &s.problem
+	s.exact.load(t, &p.a.Exact, &p.b.Exact, p.weight)
+	mem.Resize(p.b.Len(), &s.potential)
+	s.begin()
+	return nil
+}
+
+func interrupted(err error) bool { return err != nil && !errors.Is(err, fault.ErrNotConverged) }
+
+func (s *Solver) begin() {
+	s.planExists, s.planInSingle, s.phi, s.iterations, s.residual = false, false, 0, 0, 2
+	clear(s.potential)
+}
+
+func (s *Solver) findIsometry() []int32 {
+	p := &s.problem
+	if p.weight == 0 || !isometry.Alike(p.a, p.b) {
+		return nil
+	}
+	return s.isometry.Find(s.team, p.a, p.b, p.linear.Rows > 0 && s.settings.Cost == nil)
+}
+
+func (s *Solver) descend(from start) error {
+	p := &s.problem
+	switch {
+	case s.team.Err() != nil:
+		return s.team.Err()
+	case p.size == 0 || p.b.Len() == 1: // all plans are equal, or there is only one
+		s.productPlan()
+		s.residual = 0
+		return nil
+	case p.weight == 0:
+		return s.transport()
+	case p.temperature == 0:
+		return s.harden(from)
+	}
+	return s.relax(from)
+}
+
+// conclude keeps the attempt's plan if it is the best so far.
+func (s *Solver) conclude(best *outcome, err error, plan []float64) {
+	p := &s.problem
+	if interrupted(err) {
+		if best.err = err; best.exists {
+			return
+		}
+	}
+	if err != nil {
+		if s.planExists {
+			s.settlePlan()
+		} else {
+			s.productPlan()
+		}
+		if !interrupted(err) && p.size > 0 {
+			s.evaluate() // the team has no context here, so this cannot fail
+		}
+	}
+	result, score := s.assess()
+	// A later attempt must win by more than rounding, or the choice would depend on the units.
+	if best.exists && !(score < best.score-1e-12*p.size) {
+		return
+	}
+	*best = outcome{result, err, score, true}
+	if plan != nil {
+		s.exportPlan(plan)
+	}
+	s.savePotential()
+}
+
+// assess describes the current plan, and scores it.
+func (s *Solver) assess() (Result, float64) {
+	p, divergence := &s.problem, 0.0
+	if p.epsilon > 0 || p.temperature > 0 {
+		divergence = max(kernels.Divergence(s.team, s.double.plan, p.a.Weights, p.b.Weights), 0)
+	}
+	discrepancy := p.discrepancy(s.phi)
+	if !s.settings.Signed {
+		discrepancy = max(discrepancy, 0)
+	}
+	return Result{discrepancy, discrepancy + p.epsilon*divergence, p.epsilon, s.iterations, s.residual}, p.temperature*divergence - s.phi
+}
+
+// unbeatable reports whether no other start can do better: by Cauchy–Schwarz, 2φ ≤ size.
+func (s *Solver) unbeatable(best *outcome) bool {
+	p := &s.problem
+	if p.size == 0 || p.b.Len() == 1 {
+		return true
+	}
+	if p.temperature > 0 || best.err != nil {
+		return false
+	}
+	if p.linear.Rows > 0 {
+		return best.Discrepancy == 0 && !s.settings.Signed
+	}
+	return -2*best.score >= p.size*(1-1e-12)
+}
+
+// count records an iteration, and fails if it was the last one allowed.
+func (s *Solver) count(residual float64) error {
+	s.iterations, s.residual = s.iterations+1, residual
+	if report := s.settings.Progress; report != nil {
+		report(Step{s.iterations, max(s.problem.discrepancy(s.phi), 0), residual})
+	}
+	if s.iterations < s.settings.MaxIterations {
+		return nil
+	}
+	loop := "descent"
+	if s.problem.temperature == 0 {
+		loop = "annealing and conditional-gradient loop"
+	}
+	return fault.NotConverged("the %s reached its limit of %d iterations at a residual of %.3g, above the tolerance %g; raise MaxIterations",
+		loop, s.iterations, residual, s.settings.Tolerance)
+}
+
+// plan returns the memory of the float64 plan.
+func (s *Solver) plan() matrix {
+	s.double.plan.Resize(s.problem.a.Len(), s.problem.b.Len())
+	return s.double.plan
+}
+
+// settlePlan brings the plan into float64 and onto its marginals.
+func (s *Solver) settlePlan() {
+	if s.planInSingle {
+		kernels.Convert(s.team, s.plan(), s.single.plan)
+		s.planInSingle = false
+	}
+	s.rounder.Round(s.team, s.double.plan, s.problem.a.Weights, s.problem.b.Weights)
+}
+
+// evaluate finds the exact gain and value of the settled plan.
+func (s *Solver) evaluate() error {
+	plan, gain := s.double.plan, &s.double.gain
+	gain.Resize(plan.Rows, plan.Cols)
+	s.exact.gain(*gain, s.problem.linear, plan, &s.core)
+	if err := s.team.Err(); err != nil {
+		return err
+	}
+	s.readValue()
+	return nil
+}
+
+// readValue uses φ = ½⟨gain + linear, T⟩.
+func (s *Solver) readValue() {
+	plan := s.double.plan.Data
+	if s.phi = kernels.Dot(s.team, s.double.gain.Data, plan) / 2; s.problem.linear.Rows > 0 {
+		s.phi += kernels.Dot(s.team, s.problem.linear.Data, plan) / 2
+	}
+}
+
+// Potentials are stored in the caller's units, which outlast a change of one side.
+func (s *Solver) loadPotential() {
+	if kept := s.settings.Potential; kept != nil && len(*kept) == len(s.potential) && !math.IsInf(1/s.problem.unit, 0) {
+		kernels.Affine(s.team, mem.Row(s.potential), 1/s.problem.unit, mem.Row(*kept), 0)
+	}
+}
+
+func (s *Solver) savePotential() {
+	if kept := s.settings.Potential; kept != nil {
+		mem.Resize(len(s.potential), kept)
+		kernels.Affine(s.team, mem.Row(*kept), s.problem.unit, mem.Row(s.potential), 0)
+	}
+}

@@ -1,0 +1,124 @@
+package simplex
+
+import "math"
+
+func (s *Solver) isRow(v int32) bool { return int(v) < s.n }
+
+func (s *Solver) attach(v, parent int32, flow int64) {
+	at, first := &s.nodes[v], s.nodes[parent].child
+	at.parent, at.flow, at.gain, at.next, at.previous = parent, flow, s.entry(v, parent), first, none
+	if first != none {
+		s.nodes[first].previous = v
+	}
+	s.nodes[parent].child = v
+}
+
+func (s *Solver) detach(v int32) {
+	at := &s.nodes[v]
+	if at.previous == none {
+		s.nodes[at.parent].child = at.next
+	} else {
+		s.nodes[at.previous].next = at.next
+	}
+	if at.next != none {
+		s.nodes[at.next].previous = at.previous
+	}
+}
+
+// rehang makes v the top of its branch, by turning round the path from v up to top,
+// and hangs the branch from parent. The arc above top, if any, is dropped.
+func (s *Solver) rehang(v, top, parent int32, flow int64) {
+	for {
+		above, aboveFlow := s.nodes[v].parent, s.nodes[v].flow
+		if above != none {
+			s.detach(v)
+		}
+		if s.attach(v, parent, flow); v == top {
+			return
+		}
+		v, parent, flow = above, v, aboveFlow
+	}
+}
+
+// after returns the node that follows v in a preorder walk of the branch under top, or none.
+func (s *Solver) after(v, top int32) int32 {
+	if child := s.nodes[v].child; child != none {
+		return child
+	}
+	for ; v != top; v = s.nodes[v].parent {
+		if next := s.nodes[v].next; next != none {
+			return next
+		}
+	}
+	return none
+}
+
+// price computes all depths and potentials.
+func (s *Solver) price() {
+	s.potential[s.root], s.nodes[s.root].depth, s.largest = 0, 0, 0
+	for v := s.after(s.root, s.root); v != none; v = s.after(v, s.root) {
+		s.nodes[v].gain = s.entry(v, s.nodes[v].parent)
+		s.inherit(v)
+	}
+}
+
+func (s *Solver) entry(v, w int32) float64 {
+	return s.gain.Data[int(min(v, w))*s.gain.Stride+int(max(v, w))-s.n]
+}
+
+// inherit derives v's depth and potential from its parent's, so that rounding never accumulates
+// over pivots.
+func (s *Solver) inherit(v int32) {
+	at := &s.nodes[v]
+	potential := -at.gain - s.potential[at.parent]
+	at.depth, s.potential[v] = s.nodes[at.parent].depth+1, potential
+	if size := math.Abs(potential); size > s.largest {
+		s.largest = size
+	}
+}
+
+// pivot sends flow from row to col and back through the tree, and swaps the new arc for one that
+// empties. Of those it drops the last on the way from the cycle's apex down to row and up from col,
+// which keeps the tree strongly feasible.
+func (s *Solver) pivot(row, col int32) {
+	rowSide, colSide := bottleneck{none, math.MaxInt64}, bottleneck{none, math.MaxInt64}
+	v, w := row, col
+	for v != w {
+		if s.nodes[v].depth >= s.nodes[w].depth {
+			if flow := s.nodes[v].flow; s.isRow(v) && flow < rowSide.flow {
+				rowSide = bottleneck{v, flow}
+			}
+			v = s.nodes[v].parent
+		} else {
+			if flow := s.nodes[w].flow; !s.isRow(w) && flow <= colSide.flow {
+				colSide = bottleneck{w, flow}
+			}
+			w = s.nodes[w].parent
+		}
+	}
+	leaving, inside, outside := rowSide, row, col
+	if colSide.flow <= rowSide.flow {
+		leaving, inside, outside = colSide, col, row
+	}
+	if leaving.flow > 0 {
+		s.push(row, v, -leaving.flow)
+		s.push(col, v, -leaving.flow)
+	}
+	s.rehang(inside, leaving.node, outside, leaving.flow)
+	for v := inside; v != none; v = s.after(v, inside) {
+		Visits++
+		s.inherit(v)
+	}
+}
+
+type bottleneck struct {
+	node int32
+	flow int64
+}
+
+// push adds change and its opposite in turn to the arcs from v up to apex.
+func (s *Solver) push(v, apex int32, change int64) {
+	for ; v != apex; v, change = s.nodes[v].parent, -change {
+		s.nodes[v].flow += change
+	}
+}

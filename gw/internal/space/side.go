@@ -1,0 +1,132 @@
+package space
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/kernels"
+)
+
+// A Form is the matrix Basisᵀ·(Sym + Skew)·Basis. Without rows, Basis is the identity and Skew is 0.
+type Form[F kernels.Float] struct{ Basis, Sym, Skew kernels.Matrix[F] }
+
+// HasBasis reports whether the form is factored.
+func (f *Form[F]) HasBasis() bool { return f.Basis.Rows > 0 }
+
+// HasSkew reports whether the form is asymmetric.
+func (f *Form[F]) HasSkew() bool { return f.Skew.Rows > 0 }
+
+// A Side is a space as one argument of a loss. It is read-only once prepared.
+//
+// Its entries appear as h(C) = Mean + Scale·P, where P has a range of about 1.
+type Side struct {
+	Measure
+	Name Name
+
+	Mean, Scale float64
+	MeanF       float64 // of f(C); unset for the square loss
+
+	// Exact is P. Rough is P too, or an approximation of low rank if Approximate.
+	Exact, Rough Form[float64]
+	Approximate  bool
+
+	// Moments of P under the weights.
+	Residue   float64   // the mean, which only rounding keeps from 0
+	Square    float64   // the mean square
+	Spread    float64   // the standard deviation once row and column means are removed
+	RowMeans  []float64 // of the symmetric part
+	Distinct  int       // the number of different RowMeans
+	Skewness  float64   // of RowMeans, in units of √Square
+	Eccentric float64   // the share of Square that RowMeans explain
+
+	Features Cloud
+
+	dense, factored Form[float64] // own the memory of Exact and Rough
+}
+
+// Config says how to prepare a side.
+type Config struct {
+	Loss       *loss.Loss
+	Role       loss.Role
+	Features   bool
+	MaxEntries int
+}
+
+// A Builder holds the scratch memory for preparing sides.
+type Builder struct {
+	team          *kernels.Team
+	gathered      []float64
+	strip, vector []float64
+	ones, other   []float64
+	work, sketch  Matrix
+	points        Cloud
+}
+
+// Prepare fills s from a space whose shape has been checked.
+func (b *Builder) Prepare(t *kernels.Team, s *Side, name Name, in *Input, config Config) error {
+	b.team, s.Name = t, name
+	if err := s.Set(name, ".Weights", in.Weights, in.N); err != nil {
+		return err
+	}
+	mem.Resize(s.Len(), &s.RowMeans, &b.vector, &b.other, &b.ones)
+	mem.Fill(b.ones, 1)
+	s.Features.Coordinates.Resize(0, 0)
+	s.Features.Square = 0
+	if config.Features {
+		if err := s.Features.set(b, s, "Features", in.Features, largest); err != nil {
+			return err
+		}
+	}
+	prepare := b.fromMatrix
+	if len(in.Points) > 0 {
+		prepare = b.fromPoints
+	}
+	if err := prepare(s, in, config); err != nil {
+		return err
+	}
+	b.describeRows(s)
+	return nil
+}
+
+// describeRows finds how well the points can be told apart by their row means.
+func (b *Builder) describeRows(s *Side) {
+	s.Distinct, s.Skewness, s.Eccentric = 1, 0, 0
+	if s.Square == 0 {
+		return
+	}
+	deviation := math.Sqrt(s.Square)
+	for i, mean := range s.RowMeans {
+		z := mean / deviation
+		s.Eccentric += s.Weights[i] * z * z
+		s.Skewness += s.Weights[i] * z * z * z
+	}
+	sorted := append(b.vector[:0], s.RowMeans...)
+	slices.Sort(sorted)
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i]-sorted[i-1] > 1e-9*deviation {
+			s.Distinct++
+		}
+	}
+}
+
+// Row returns row i of P, or column i if sign is −1. It may use dst and scratch, of s.Len() elements.
+func (s *Side) Row(t *kernels.Team, dst, scratch []float64, i int, sign float64) []float64 {
+	f := &s.Exact
+	if !f.HasBasis() {
+		if !f.HasSkew() {
+			return f.Sym.Row(i)
+		}
+		kernels.Axpby(t, dst, 1, f.Sym.Row(i), sign, f.Skew.Row(i))
+		return dst
+	}
+	point, image := f.Basis.Slice(0, f.Basis.Rows, i, i+1), mem.Row(scratch[:f.Basis.Rows])
+	kernels.Gemm(t, true, false, 1, point, f.Sym, 0, image)
+	if f.HasSkew() {
+		kernels.Gemm(t, true, false, sign, point, f.Skew, 1, image)
+	}
+	clear(dst)
+	kernels.VecMat(t, dst, image.Data, f.Basis)
+	return dst
+}
