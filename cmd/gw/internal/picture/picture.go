@@ -3,7 +3,6 @@ package picture
 
 import (
 	"fmt"
-	"image"
 	"image/color"
 	"io"
 	"math"
@@ -34,17 +33,20 @@ var canvases = map[string]func(width, height vg.Length) vg.CanvasWriterTo{
 	".svg": func(width, height vg.Length) vg.CanvasWriterTo { return svgCanvas{vgsvg.New(width, height)} },
 }
 
-// svgCanvas stretches images over their rectangle, where SVG by default keeps their aspect ratio.
+// svgCanvas mends the images of vgsvg, which calls its PNG data JPEG, so that strict viewers show
+// nothing, and does not stretch it over its rectangle.
 type svgCanvas struct{ *vgsvg.Canvas }
 
-// DrawImage implements [vg.Canvas].
-func (c svgCanvas) DrawImage(rect vg.Rectangle, img image.Image) {
-	natural := vg.Point{X: vg.Length(img.Bounds().Dx()), Y: vg.Length(img.Bounds().Dy())}
-	c.Push()
-	defer c.Pop()
-	c.Translate(rect.Min)
-	c.Scale(float64(rect.Size().X/natural.X), float64(rect.Size().Y/natural.Y))
-	c.Canvas.DrawImage(vg.Rectangle{Max: natural}, img)
+// WriteTo implements [io.WriterTo].
+func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
+	var svg strings.Builder
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	// Users' text cannot match, since its quotes are escaped.
+	n, err := io.WriteString(w, strings.ReplaceAll(svg.String(),
+		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`))
+	return int64(n), err
 }
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -98,10 +98,10 @@ func TestIDsStayTextInSVG(t *testing.T) {
 	}
 }
 
-func TestSVGImagesNeedNoStretching(t *testing.T) {
+func TestSVGImagesAreStretchedPNGs(t *testing.T) {
 	svg := render(t, HeatMap{Matrix: &table.Table{Rows: 1, Cols: 2, Data: []float64{0, 1}}}, "out.svg")
-	if colourBar := `width="256" height="256"`; !bytes.Contains(svg, []byte(colourBar)) {
-		t.Errorf("no image has its natural size, %s", colourBar)
+	if n := bytes.Count(svg, []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`)); n != 2 {
+		t.Errorf("found %d such images, want the map and the colour bar", n)
 	}
 }
 
