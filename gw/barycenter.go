@@ -8,7 +8,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/average"
 	"github.com/gromov/gromov/gw/internal/crowd"
 	"github.com/gromov/gromov/gw/internal/fault"
-	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/space"
 )
 
@@ -99,18 +98,8 @@ func newAveraging(ctx context.Context, spaces []Space, n int, opt *BarycenterOpt
 		job.shape.Weights = make([]float64, n)
 		measure.Expand(job.shape.Weights, measure.Weights)
 	}
-	if job.inputs, err = pool.Prepare(ctx, "inputs", inputs, loss.Second); err != nil {
-		return nil, err
-	}
-	// The inputs stand in for the barycenter, whose own spread is not known yet.
-	first := job.inputs
-	if pool.Relative > 0 && !pool.Loss.Quadratic {
-		if first, err = pool.Prepare(ctx, "inputs", inputs, loss.First); err != nil {
-			return nil, err
-		}
-	}
-	pool.ShareEpsilon(first, job.inputs, job.lambda)
-	return job, nil
+	_, job.inputs, err = pool.Prepare(ctx, "inputs", inputs, job.lambda, false)
+	return job, err
 }
 
 func (o *BarycenterOptions) check(v *survey, inputs, n int) error {

@@ -47,6 +47,7 @@ func Distance(ctx context.Context, a, b Space, opt Options) (Result, error) {
 type Solver struct {
 	worker   crowd.Worker
 	a, b     space.Side
+	f, g     []float64
 	config   crowd.Config
 	custom   loss.Loss
 	progress func(Progress)
@@ -68,11 +69,11 @@ func (s *Solver) Distance(ctx context.Context, a, b Space, opt Options) (Result,
 	if err := s.checkPair(a.N, b.N, opt.Plan); err != nil {
 		return Result{}, err
 	}
-	w, inA, inB := &s.worker, space.Input(a), space.Input(b)
-	if err := w.Builder.Prepare(&w.Team, &s.a, nameA, &inA, s.config.Side(loss.First)); err != nil {
+	w := &s.worker
+	if err := w.Builder.Prepare(&w.Team, &s.a, nameA, space.Input(a), s.config.Side(loss.First)); err != nil {
 		return Result{}, err
 	}
-	if err := w.Builder.Prepare(&w.Team, &s.b, nameB, &inB, s.config.Side(loss.Second)); err != nil {
+	if err := w.Builder.Prepare(&w.Team, &s.b, nameB, space.Input(b), s.config.Side(loss.Second)); err != nil {
 		return Result{}, err
 	}
 	if cost := kernels.Dense(a.N, b.N, opt.Cost); opt.Cost != nil {

@@ -34,7 +34,7 @@ func (p *product[F]) depth() int {
 
 func (p *product[F]) work() int64 { return int64(p.c.Rows) * int64(p.c.Cols) * int64(p.depth()) }
 
-func (m Matrix[F]) hasAfter(transposed bool, rows, cols int) bool {
+func (m *Matrix[F]) hasAfter(transposed bool, rows, cols int) bool {
 	if transposed {
 		return m.has(cols, rows)
 	}
@@ -42,7 +42,7 @@ func (m Matrix[F]) hasAfter(transposed bool, rows, cols int) bool {
 }
 
 // sliceAfter slices op(m) and returns it as stored.
-func (m Matrix[F]) sliceAfter(transposed bool, i0, i1, j0, j1 int) Matrix[F] {
+func (m *Matrix[F]) sliceAfter(transposed bool, i0, i1, j0, j1 int) Matrix[F] {
 	if transposed {
 		return m.Slice(j0, j1, i0, i1)
 	}
@@ -60,11 +60,13 @@ func (p *product[F]) finishedDirectly() bool {
 			if row := p.c.Row(i); p.beta == 0 {
 				clear(row)
 			} else {
-				generic.Affine(Dense(1, n, row).plain(), F(p.beta), Dense(1, n, row).plain(), 0)
+				for j := range row {
+					row[j] *= F(p.beta)
+				}
 			}
 		}
 	case p.backend != Generic && !p.transB && p.work() <= callWork && depth*p.b.Stride*sizeOf[F]() <= inPlaceB:
-		p.multiply(p.a, p.transA, p.b, false, p.beta, p.c)
+		p.multiply(&p.a, p.transA, &p.b, false, p.beta, &p.c)
 	default:
 		return false
 	}
@@ -80,9 +82,9 @@ func (p *product[F]) tile() (rows, cols int) {
 }
 
 // multiply makes one kernel call. A packed b has its shape in Rows and Cols, and panels in Data.
-func (p *product[F]) multiply(a Matrix[F], transA bool, b Matrix[F], packed bool, beta float64, c Matrix[F]) {
+func (p *product[F]) multiply(a *Matrix[F], transA bool, b *Matrix[F], packed bool, beta float64, c *Matrix[F]) {
 	if p.backend == Generic {
-		generic.Gemm(F(p.alpha), a.plain(), panels(b.Data), F(beta), c.plain())
+		generic.Gemm(F(p.alpha), a.plain(0, a.Rows), panels(b.Data), F(beta), c.plain(0, c.Rows))
 		return
 	}
 	v := variant[F](p.backend)
@@ -94,7 +96,7 @@ func (p *product[F]) multiply(a Matrix[F], transA bool, b Matrix[F], packed bool
 	if packed {
 		ldb, panel = panel, panel*b.Rows
 	}
-	asm.Gemm(v, c.Rows, c.Cols, b.Rows, p.alpha, a.in(), aRow, aCol, b.in(), ldb, panel, beta, c.out(), c.Stride)
+	asm.Gemm(v, c.Rows, c.Cols, b.Rows, p.alpha, a.in(0, a.Rows), aRow, aCol, b.in(0, b.Rows), ldb, panel, beta, c.out(0, c.Rows), c.Stride)
 }
 
 func panels[F Float](data []F) [][generic.TileCols]F {
@@ -154,7 +156,8 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 					transpose(p.backend, strip, a)
 					a = strip
 				}
-				p.multiply(a, p.transA && !packA, b, blocks.packB, beta, p.c.Slice(i, i1, j, j1))
+				c := p.c.Slice(i, i1, j, j1)
+				p.multiply(&a, p.transA && !packA, &b, blocks.packB, beta, &c)
 			}
 			beta = 1
 		}
@@ -166,15 +169,15 @@ func (p *product[F]) pack(space []F, b Matrix[F]) Matrix[F] {
 	_, width := p.tile()
 	if p.transB {
 		for j := 0; j < b.Rows; j += width {
-			strip := b.rows(j, min(j+width, b.Rows))
+			strip := b.Slice(j, min(j+width, b.Rows), 0, b.Cols)
 			transpose(p.backend, Matrix[F]{b.Cols, strip.Rows, width, space[j*b.Cols:]}, strip)
 		}
 		return Dense(b.Cols, b.Rows, space)
 	}
 	if p.backend == Generic {
-		generic.Pack(panels(space), b.plain())
+		generic.Pack(panels(space), b.plain(0, b.Rows))
 	} else {
-		asm.Pack(variant[F](p.backend), b.Rows, b.Cols, out(space), b.in(), b.Stride)
+		asm.Pack(variant[F](p.backend), b.Rows, b.Cols, out(space), b.in(0, b.Rows), b.Stride)
 	}
 	return Dense(b.Rows, b.Cols, space)
 }

@@ -15,11 +15,12 @@ func leastExponent[F Float]() float64 {
 	return -707
 }
 
-func gibbs[F Float](k Backend, dst Matrix[F], sums []F, scale float64, x Matrix[F], f, g []F, floor float64) {
-	if k == Generic {
-		generic.Gibbs(dst.plain(), sums, F(scale), x.plain(), f, g, F(floor))
+// gibbs works on the rows from lo, as many as f has, of both dst and x.
+func gibbs[F Float](k Backend, dst *Matrix[F], sums []F, scale float64, x *Matrix[F], lo int, f, g []F, floor float64) {
+	if hi := lo + len(f); k == Generic {
+		generic.Gibbs(dst.plain(lo, hi), sums, F(scale), x.plain(lo, hi), f, g, F(floor))
 	} else {
-		asm.Gibbs(variant[F](k), x.Rows, x.Cols, dst.out(), dst.Stride, out(sums), scale, x.in(), x.Stride, in(f), in(g), floor)
+		asm.Gibbs(variant[F](k), hi-lo, x.Cols, dst.out(lo, hi), dst.Stride, out(sums), scale, x.in(lo, hi), x.Stride, in(f), in(g), floor)
 	}
 }
 
@@ -33,10 +34,10 @@ func negate[F Float](maxima []F) {
 }
 
 // peakedGibbs chooses f so that each row's greatest exponent is 0.
-func peakedGibbs[F Float](k Backend, dst Matrix[F], sums, f []F, scale float64, x Matrix[F], g []F, floor float64) {
-	rowMax(k, f, scale, x, g)
+func peakedGibbs[F Float](k Backend, dst *Matrix[F], sums, f []F, scale float64, x *Matrix[F], lo int, g []F, floor float64) {
+	rowMax(k, f, scale, x, lo, lo+len(f), g)
 	negate(f)
-	gibbs(k, dst, sums, scale, x, f, g, floor)
+	gibbs(k, dst, sums, scale, x, lo, f, g, floor)
 }
 
 // Gibbs computes dst[i,j] = exp(scale·x[i,j] + f[i] + g[j]), and writes the f that makes the
@@ -44,14 +45,16 @@ func peakedGibbs[F Float](k Backend, dst Matrix[F], sums, f []F, scale float64, 
 // It turns a cost and column potentials into the matrix that [Sweep] works on.
 func Gibbs[F Float](t *Team, dst Matrix[F], f []F, scale float64, x Matrix[F], g []F, floor float64) {
 	need(x.has(len(f), len(g)) && dst.has(len(f), len(g)), "Gibbs")
-	s := t.split(x.Rows, x.Cols)
+	var s split
+	s.over(t, x.Rows, x.Cols)
 	if s.shared() {
+		dst, x := dst, x
 		s.share(func(t *Team) { Gibbs(t, dst, f, scale, x, g, floor) })
 		return
 	}
 	for s.next() {
-		peakedGibbs(t.Backend(), dst.rows(s.lo, s.hi), scratch[F](&t.private, s.hi-s.lo), f[s.lo:s.hi],
-			scale, x.rows(s.lo, s.hi), g, max(floor, leastExponent[F]()))
+		peakedGibbs(t.Backend(), &dst, scratch[F](&t.private, s.hi-s.lo), f[s.lo:s.hi],
+			scale, &x, s.lo, g, max(floor, leastExponent[F]()))
 	}
 }
 
@@ -62,8 +65,10 @@ func RowLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], g []F) 
 	if x.Cols == 0 {
 		fill(dst, F(math.Inf(-1)))
 	}
-	s := t.split(x.Rows, x.Cols)
+	var s split
+	s.over(t, x.Rows, x.Cols)
 	if s.shared() {
+		x := x
 		s.share(func(t *Team) { RowLogSumExp(t, dst, scale, x, g) })
 		return
 	}
@@ -76,7 +81,7 @@ func RowLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], g []F) 
 	for s.next() {
 		sums, f, k := dst[s.lo:s.hi], buffer[2*width:][:s.hi-s.lo], t.Backend()
 		discard := Matrix[F]{len(f), x.Cols, 0, buffer}
-		peakedGibbs(k, discard, sums, f, scale, x.rows(s.lo, s.hi), shifts, leastExponent[F]())
+		peakedGibbs(k, &discard, sums, f, scale, &x, s.lo, shifts, leastExponent[F]())
 		logarithm(k, sums, sums)
 		generic.Axpby(sums, 1, sums, -1, f)
 	}
@@ -86,8 +91,10 @@ func RowLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], g []F) 
 // A nil f stands for zeros.
 func ColLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], f []F) {
 	need(x.has(x.Rows, len(dst)) && (f == nil || len(f) == x.Rows), "ColLogSumExp")
-	s, height := splitColumns(t, x)
+	var s split
+	height := s.overColumns(t, x.Rows, x.Cols, sizeOf[F]())
 	if s.shared() {
+		x := x
 		s.share(func(t *Team) { ColLogSumExp(t, dst, scale, x, f) })
 		return
 	}
@@ -107,9 +114,9 @@ func ColLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], f []F) 
 		clear(sums)
 		for i := 0; i < x.Rows; i += height {
 			rows := min(height, x.Rows-i)
-			terms := Dense(rows, len(g), block)
-			gibbs(k, terms, discard[:rows], scale, strip.rows(i, i+rows), offsets[i:i+rows], g, leastExponent[F]())
-			vecMat(k, sums, ones[:rows], terms)
+			terms, entries := Dense(rows, len(g), block), strip.Slice(i, i+rows, 0, len(g))
+			gibbs(k, &terms, discard[:rows], scale, &entries, 0, offsets[i:i+rows], g, leastExponent[F]())
+			vecMat(k, sums, ones[:rows], &terms, 0)
 		}
 		logarithm(k, sums, sums)
 		generic.Axpby(sums, 1, sums, -1, g)

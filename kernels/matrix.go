@@ -21,10 +21,10 @@ type Matrix[F Float] struct {
 func Dense[F Float](rows, cols int, data []F) Matrix[F] { return Matrix[F]{rows, cols, cols, data} }
 
 // Row returns row i, which shares m's data.
-func (m Matrix[F]) Row(i int) []F { return m.Data[i*m.Stride:][:m.Cols] }
+func (m *Matrix[F]) Row(i int) []F { return m.Data[i*m.Stride:][:m.Cols] }
 
 // Slice returns rows i0 to i1−1 and columns j0 to j1−1, which share m's data.
-func (m Matrix[F]) Slice(i0, i1, j0, j1 int) Matrix[F] {
+func (m *Matrix[F]) Slice(i0, i1, j0, j1 int) Matrix[F] {
 	return Matrix[F]{i1 - i0, j1 - j0, m.Stride, m.Data[min(i0*m.Stride+j0, len(m.Data)):]}
 }
 
@@ -52,7 +52,7 @@ func (m *Matrix[F]) Resize(rows, cols int) {
 }
 
 // Padded widens a resized matrix over its gaps of zeros, which spares a kernel its masked tails.
-func (m Matrix[F]) Padded() Matrix[F] { return Matrix[F]{m.Rows, m.Stride, m.Stride, m.Data} }
+func (m *Matrix[F]) Padded() Matrix[F] { return Matrix[F]{m.Rows, m.Stride, m.Stride, m.Data} }
 
 const cacheLine = 64
 
@@ -68,15 +68,13 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func roundUp(a, b int) int { return ceilDiv(a, b) * b }
 
 // has reports whether m has this shape and the data for it.
-func (m Matrix[F]) has(rows, cols int) bool {
-	if m.Rows != rows || m.Cols != cols || rows|cols < 0 || m.Stride < cols {
-		return false
-	}
+func (m *Matrix[F]) has(rows, cols int) bool {
 	overflow, last := bits.Mul(uint(rows-1), uint(m.Stride))
-	return rows == 0 || cols == 0 || overflow == 0 && len(m.Data) >= cols && last <= uint(len(m.Data)-cols)
+	return m.Rows == rows && m.Cols == cols && rows|cols|(m.Stride-cols) >= 0 &&
+		(overflow == 0 && last <= uint(len(m.Data)) && int(last) <= len(m.Data)-cols || rows == 0 || cols == 0)
 }
 
-func (m Matrix[F]) valid() bool { return m.has(m.Rows, m.Cols) }
+func (m *Matrix[F]) valid() bool { return m.has(m.Rows, m.Cols) }
 
 func need(ok bool, kernel string) {
 	if !ok {
@@ -84,25 +82,39 @@ func need(ok bool, kernel string) {
 	}
 }
 
-func (m Matrix[F]) rows(lo, hi int) Matrix[F] {
-	return Matrix[F]{hi - lo, m.Cols, m.Stride, m.Data[lo*m.Stride:]}
+// plain returns rows lo to hi−1 for package generic.
+func (m *Matrix[F]) plain(lo, hi int) generic.Matrix[F] {
+	return generic.Matrix[F]{Rows: hi - lo, Cols: m.Cols, Stride: m.Stride, Data: m.Data[lo*m.Stride:]}
 }
 
-func (m Matrix[F]) plain() generic.Matrix[F] { return generic.Matrix[F](m) }
-
-// in and out return an operand's address for assembly that reads or writes it.
-func (m Matrix[F]) in() unsafe.Pointer  { return m.address(false) }
-func (m Matrix[F]) out() unsafe.Pointer { return m.address(true) }
-
-func (m Matrix[F]) address(write bool) unsafe.Pointer {
+// in and out return the address of row lo, for assembly that reads or writes the rows up to hi−1.
+func (m *Matrix[F]) in(lo, hi int) unsafe.Pointer {
 	if racing {
-		report(m, write)
+		report(m.plain(lo, hi), false)
 	}
-	return unsafe.Pointer(unsafe.SliceData(m.Data))
+	return unsafe.Pointer(&m.Data[lo*m.Stride])
 }
 
-func in[F Float](x []F) unsafe.Pointer  { return Dense(1, len(x), x).in() }
-func out[F Float](x []F) unsafe.Pointer { return Dense(1, len(x), x).out() }
+func (m *Matrix[F]) out(lo, hi int) unsafe.Pointer {
+	if racing {
+		report(m.plain(lo, hi), true)
+	}
+	return unsafe.Pointer(&m.Data[lo*m.Stride])
+}
+
+func in[F Float](x []F) unsafe.Pointer {
+	if racing {
+		report(generic.Matrix[F]{Rows: 1, Cols: len(x), Data: x}, false)
+	}
+	return unsafe.Pointer(unsafe.SliceData(x))
+}
+
+func out[F Float](x []F) unsafe.Pointer {
+	if racing {
+		report(generic.Matrix[F]{Rows: 1, Cols: len(x), Data: x}, true)
+	}
+	return unsafe.Pointer(unsafe.SliceData(x))
+}
 
 func variant[F Float](k Backend) asm.Variant {
 	v := asm.AVX2F32

@@ -2,6 +2,8 @@
 
 package kernels
 
-func report[F Float](Matrix[F], bool) {}
+import "github.com/gromov/gromov/generic"
+
+func report[F Float](generic.Matrix[F], bool) {}
 
 const racing = false

@@ -5,12 +5,14 @@ package kernels
 import (
 	"runtime"
 	"unsafe"
+
+	"github.com/gromov/gromov/generic"
 )
 
 // report tells the race detector what assembly is about to touch, which it cannot see for itself.
-func report[F Float](m Matrix[F], write bool) {
+func report[F Float](m generic.Matrix[F], write bool) {
 	for i := range m.Rows {
-		if row := unsafe.Pointer(&m.Row(i)[0]); write {
+		if row := unsafe.Pointer(&m.Data[i*m.Stride]); write {
 			runtime.RaceWriteRange(row, m.Cols*sizeOf[F]())
 		} else {
 			runtime.RaceReadRange(row, m.Cols*sizeOf[F]())

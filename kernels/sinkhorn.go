@@ -29,14 +29,16 @@ func subtractFromLog[F Float](t *Team, x, mass []F) {
 // subnormal range become 0. dst may be cost.
 func Plan[F Float](t *Team, dst, cost Matrix[F], f, g []F, epsilon float64) {
 	need(cost.has(len(f), len(g)) && dst.has(len(f), len(g)), "Plan")
-	s := t.split(cost.Rows, cost.Cols)
+	var s split
+	s.over(t, cost.Rows, cost.Cols)
 	if s.shared() {
+		dst, cost := dst, cost
 		s.share(func(t *Team) { Plan(t, dst, cost, f, g, epsilon) })
 		return
 	}
 	for s.next() {
-		gibbs(t.Backend(), dst.rows(s.lo, s.hi), scratch[F](&t.private, s.hi-s.lo), -1/epsilon,
-			cost.rows(s.lo, s.hi), f[s.lo:s.hi], g, leastExponent[F]())
+		gibbs(t.Backend(), &dst, scratch[F](&t.private, s.hi-s.lo), -1/epsilon,
+			&cost, s.lo, f[s.lo:s.hi], g, leastExponent[F]())
 	}
 }
 
@@ -45,48 +47,46 @@ func Plan[F Float](t *Team, dst, cost Matrix[F], f, g []F, epsilon float64) {
 func Sweep[F Float](t *Team, u, sums []F, x Matrix[F], p, v []F) {
 	need(x.has(len(u), len(v)) && len(p) == len(u) && len(sums) == len(v), "Sweep")
 	clear(sums)
-	s := splitSweep(t, x)
+	var s split
+	s.over(t, x.Rows, x.Cols)
 	if !s.large {
 		for s.next() {
-			sweep(t.Backend(), u[s.lo:s.hi], sums, x.rows(s.lo, s.hi), p[s.lo:s.hi], v)
+			sweep(&s, u, sums, &x, p, v)
 		}
 		return
 	}
-	// Each part has column sums of its own, which are then added in a fixed order.
+	sweepLarge(t, u, sums, x, p, v)
+}
+
+// sweepLarge gives each part column sums of its own, which are then added in a fixed order.
+// Parts are tall enough that those sums are a small share of the traffic.
+func sweepLarge[F Float](t *Team, u, sums []F, x Matrix[F], p, v []F) {
+	var s split
+	s.over(t, x.Rows, x.Cols)
+	s.step = max(s.step, 64)
 	parts, stride := s.parts(), roundUp(x.Cols, cacheLine/sizeOf[F]())
 	buffer := scratch[F](&t.common, parts*stride+parts)
 	partial, ones := Matrix[F]{parts, x.Cols, stride, buffer}, buffer[parts*stride:]
 	if s.shared() {
-		s.share(func(t *Team) { sweepParts(splitSweep(t, x), u, partial, x, p, v) })
+		x := x
+		s.share(func(t *Team) { sweepLarge(t, u, nil, x, p, v) })
 	} else {
-		sweepParts(s, u, partial, x, p, v)
+		for s.next() {
+			clear(partial.Row(s.index))
+			sweep(&s, u, partial.Row(s.index), &x, p, v)
+		}
 	}
-	fill(ones, 1)
-	VecMat(t, sums, ones, partial)
-}
-
-// splitSweep makes parts tall enough that their column sums are a small share of the traffic.
-func splitSweep[F Float](t *Team, x Matrix[F]) split {
-	s := t.split(x.Rows, x.Cols)
-	if s.large {
-		s.step = max(s.step, 64)
-	}
-	return s
-}
-
-func sweepParts[F Float](s split, u []F, partial, x Matrix[F], p, v []F) {
-	for s.next() {
-		sums := partial.Row(s.index)
-		clear(sums)
-		sweep(s.team.Backend(), u[s.lo:s.hi], sums, x.rows(s.lo, s.hi), p[s.lo:s.hi], v)
+	if sums != nil {
+		fill(ones, 1)
+		VecMat(t, sums, ones, partial)
 	}
 }
 
-func sweep[F Float](k Backend, u, sums []F, x Matrix[F], p, v []F) {
-	if k == Generic {
-		generic.Sweep(u, sums, x.plain(), p, v)
+func sweep[F Float](s *split, u, sums []F, x *Matrix[F], p, v []F) {
+	if k, lo, hi := s.team.Backend(), s.lo, s.hi; k == Generic {
+		generic.Sweep(u[lo:hi], sums, x.plain(lo, hi), p[lo:hi], v)
 	} else {
-		asm.Sweep(variant[F](k), x.Rows, x.Cols, out(u), out(sums), x.in(), x.Stride, in(p), in(v))
+		asm.Sweep(variant[F](k), hi-lo, x.Cols, out(u[lo:hi]), out(sums), x.in(lo, hi), x.Stride, in(p[lo:hi]), in(v))
 	}
 }
 

@@ -64,10 +64,12 @@ func (t *Team) Err() error {
 // Backend returns the backend that the team's kernels run on. It is never Auto.
 func (t *Team) Backend() Backend {
 	if t.backend == Auto {
-		t.backend, t.workers = Auto.mustResolve(), 1
+		t.startAlone()
 	}
 	return t.backend
 }
+
+func (t *Team) startAlone() { t.backend, t.workers = Auto.mustResolve(), 1 }
 
 // size is the number of workers. Asking for GOMAXPROCS takes a lock, so small calls never do.
 func (t *Team) size() int {
@@ -97,7 +99,8 @@ const (
 //
 // Every kernel has the same form. If the call is worth sharing, it hands share a closure that
 // calls the kernel again on each worker's own Team; there, next yields only the parts that the
-// worker wins. The serial path makes no closure, and so allocates nothing.
+// worker wins. The serial path makes no closure, and so allocates nothing, provided that the closure
+// captures copies of the matrices: the originals have had their addresses taken.
 type split struct {
 	team        *Team
 	items, step int
@@ -107,25 +110,33 @@ type split struct {
 	sum         float64
 }
 
-// split divides items, each of some entries, into parts.
-func (t *Team) split(items, entries int) split {
-	s := split{team: t, items: items, step: items, index: -1}
-	if total := items * entries; total > partEntries {
-		s.step, s.large = ceilDiv(partEntries, entries), total >= sharedEntries
-		if s.step > 2 {
-			s.step = roundUp(s.step, 4) // sweeps take four rows at a time
-		}
-	} else if total == 0 {
-		s.items = 0
+// over divides items, each of some entries, into parts. Filling s in place, like every pointer
+// receiver in this package, keeps a copy off the path of calls that take a few nanoseconds.
+func (s *split) over(t *Team, items, entries int) {
+	s.team, s.items, s.step, s.index = t, items, items, -1
+	if uint(items*entries-1) >= partEntries {
+		s.divide(entries)
 	}
-	return s
+}
+
+func (s *split) divide(entries int) {
+	total := s.items * entries
+	if total == 0 {
+		s.items = 0
+		return
+	}
+	if s.step, s.large = ceilDiv(partEntries, entries), total >= sharedEntries; s.step > 2 {
+		s.step = roundUp(s.step, 4) // sweeps take four rows at a time
+	}
 }
 
 func (s *split) parts() int { return ceilDiv(s.items, s.step) }
 
 func (s *split) shared() bool {
-	return s.large && s.team.member == nil && s.items > s.step && s.team.size() > 1
+	return s.large && s.divisible()
 }
+
+func (s *split) divisible() bool { return s.team.member == nil && s.items > s.step && s.team.size() > 1 }
 
 func (s *split) share(call func(*Team)) float64 {
 	if s.team.crew == nil {

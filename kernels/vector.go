@@ -8,7 +8,8 @@ import (
 // Exp computes dst[i] = exp(x[i]), within 2 ulp. dst may be x.
 func Exp[F Float](t *Team, dst, x []F) {
 	need(len(dst) == len(x), "Exp")
-	s := t.split(len(x), 1)
+	var s split
+	s.over(t, len(x), 1)
 	if s.shared() {
 		s.share(func(t *Team) { Exp(t, dst, x) })
 		return
@@ -25,7 +26,8 @@ func Exp[F Float](t *Team, dst, x []F) {
 // Log computes dst[i] = log(x[i]), within 2 ulp. dst may be x.
 func Log[F Float](t *Team, dst, x []F) {
 	need(len(dst) == len(x), "Log")
-	s := t.split(len(x), 1)
+	var s split
+	s.over(t, len(x), 1)
 	if s.shared() {
 		s.share(func(t *Team) { Log(t, dst, x) })
 		return
@@ -46,7 +48,8 @@ func logarithm[F Float](k Backend, dst, x []F) {
 // Axpby computes dst[i] = a·x[i] + b·y[i]. dst may be x or y.
 func Axpby[F Float](t *Team, dst []F, a float64, x []F, b float64, y []F) {
 	need(len(dst) == len(x) && len(x) == len(y), "Axpby")
-	s := t.split(len(x), 1)
+	var s split
+	s.over(t, len(x), 1)
 	if s.shared() {
 		s.share(func(t *Team) { Axpby(t, dst, a, x, b, y) })
 		return
@@ -63,7 +66,8 @@ func Axpby[F Float](t *Team, dst []F, a float64, x []F, b float64, y []F) {
 // Mul computes dst[i] = x[i]·y[i]. dst may be x or y.
 func Mul[F Float](t *Team, dst, x, y []F) {
 	need(len(dst) == len(x) && len(x) == len(y), "Mul")
-	s := t.split(len(x), 1)
+	var s split
+	s.over(t, len(x), 1)
 	if s.shared() {
 		s.share(func(t *Team) { Mul(t, dst, x, y) })
 		return
@@ -80,7 +84,8 @@ func Mul[F Float](t *Team, dst, x, y []F) {
 // Dot returns Σ x[i]·y[i].
 func Dot[F Float](t *Team, x, y []F) float64 {
 	need(len(x) == len(y), "Dot")
-	s := t.split(len(x), 1)
+	var s split
+	s.over(t, len(x), 1)
 	if s.shared() {
 		return s.share(func(t *Team) { Dot(t, x, y) })
 	}
@@ -98,7 +103,8 @@ func Dot[F Float](t *Team, x, y []F) float64 {
 // stop the world. A nil x stands for zeros.
 func Copy[F Float](t *Team, dst, x []F) {
 	need(x == nil || len(dst) == len(x), "Copy")
-	s := t.split(len(dst), 1)
+	var s split
+	s.over(t, len(dst), 1)
 	if s.shared() {
 		s.share(func(t *Team) { Copy(t, dst, x) })
 		return

@@ -1,5 +1,9 @@
-// Package anderson accelerates a fixed-point iteration x ← g(x). From the last few residuals
-// r = g(x) − x it finds the weights c, summing to 1, that minimise |Σ c·r|, and proposes Σ c·g(x).
+// Package anderson accelerates a fixed-point iteration that climbs towards a maximum.
+//
+// Each iterate has a position, the slope of the objective there, and an image, which is where a
+// plain step leads. The slopes give a quadratic model on the affine span of the last few positions.
+// The weights c of the model's top, applied to the images, give the proposal. Unlike weights that
+// minimise the residual, these are not drawn to saddles.
 package anderson
 
 import (
@@ -10,23 +14,31 @@ import (
 )
 
 // MaxDepth is the most iterates that a Mixer remembers.
-const MaxDepth = 6
+const MaxDepth = 8
+
+// Arrays is the number of vectors that each iterate takes.
+const Arrays = 3
+
+// An Iterate is a row of the history.
+type Iterate[F kernels.Float] struct{ Position, Slope, Image []F }
 
 // A Mixer remembers iterates in a ring.
 type Mixer[F kernels.Float] struct {
-	images, residuals kernels.Matrix[F]
-	used              int // rows written since Reset
-	count, newest     int // the live rows end at newest
-	gram              [MaxDepth][MaxDepth]float64
-	weights           [MaxDepth]F
+	positions, slopes, images kernels.Matrix[F]
+
+	used          int                         // rows written since Reset
+	count, newest int                         // the live rows end at newest
+	dots          [MaxDepth][MaxDepth]float64 // ⟨position i, slope j⟩, by row
+	weights       [MaxDepth]F
 }
 
 // Reset prepares for up to depth iterates of n elements, in the arena's memory.
 func (m *Mixer[F]) Reset(arena *mem.Arena, depth, n int) {
 	stride := (n + 15) &^ 15
-	data := mem.Take[F](arena, 2*depth*stride)
-	m.images = kernels.Matrix[F]{Rows: depth, Cols: n, Stride: stride, Data: data}
-	m.residuals = kernels.Matrix[F]{Rows: depth, Cols: n, Stride: stride, Data: data[depth*stride:]}
+	data := mem.Take[F](arena, Arrays*depth*stride)
+	for i, rows := range [Arrays]*kernels.Matrix[F]{&m.positions, &m.slopes, &m.images} {
+		*rows = kernels.Matrix[F]{Rows: depth, Cols: n, Stride: stride, Data: data[i*depth*stride:]}
+	}
 	m.used, m.count, m.newest = 0, 0, depth-1
 }
 
@@ -36,16 +48,17 @@ func (m *Mixer[F]) Forget(keep int) { m.count = min(m.count, keep) }
 // Len returns the number of iterates remembered.
 func (m *Mixer[F]) Len() int { return m.count }
 
-// Next returns the memory for the next iterate. Fill it, and then call Push to keep it.
-func (m *Mixer[F]) Next() (image, residual []F) {
+// Next returns the memory for the next iterate. Fill it, and then call Push.
+func (m *Mixer[F]) Next() Iterate[F] {
 	m.Forget(m.images.Rows - 1)
-	row := m.row(-1)
-	return m.images.Row(row), m.residuals.Row(row)
+	return m.at(m.row(-1))
 }
 
 // Newest returns the last iterate pushed.
-func (m *Mixer[F]) Newest() (image, residual []F) {
-	return m.images.Row(m.newest), m.residuals.Row(m.newest)
+func (m *Mixer[F]) Newest() Iterate[F] { return m.at(m.newest) }
+
+func (m *Mixer[F]) at(row int) Iterate[F] {
+	return Iterate[F]{m.positions.Row(row), m.slopes.Row(row), m.images.Row(row)}
 }
 
 // row returns where the iterate of this age is.
@@ -60,34 +73,37 @@ func (m *Mixer[F]) row(age int) int {
 	}
 }
 
-// Push keeps the iterate written to Next, and returns the norm of its residual.
-func (m *Mixer[F]) Push(t *kernels.Team) float64 {
+// Push keeps the iterate written to Next. It returns the objective's derivatives at both ends of
+// the way from the iterate before, or zeros if there is none.
+func (m *Mixer[F]) Push(t *kernels.Team) (leaving, arriving float64) {
+	before := m.newest
 	m.newest, m.count = m.row(-1), m.count+1
 	m.used = max(m.used, m.newest+1)
-	dots := m.weights[:m.used]
-	kernels.MatVec(t, dots, m.residuals.Slice(0, m.used, 0, m.residuals.Cols), m.residuals.Row(m.newest))
+	now, dots, n := m.newest, m.weights[:m.used], m.slopes.Cols
+	kernels.MatVec(t, dots, m.slopes.Slice(0, m.used, 0, n), m.positions.Row(now))
 	for row, dot := range dots {
-		m.gram[m.newest][row], m.gram[row][m.newest] = float64(dot), float64(dot)
+		m.dots[now][row] = float64(dot)
 	}
-	return math.Sqrt(float64(dots[m.newest]))
+	if m.count == 1 {
+		return 0, 0
+	}
+	kernels.MatVec(t, dots, m.positions.Slice(0, m.used, 0, n), m.slopes.Row(now))
+	for row, dot := range dots {
+		m.dots[row][now] = float64(dot)
+	}
+	return m.dots[now][before] - m.dots[before][before], m.dots[now][now] - m.dots[before][now]
 }
 
-// Rate returns the newest residual's component along the one before it, as a multiple of that.
-// It is 0 without two iterates.
-func (m *Mixer[F]) Rate() float64 {
-	if before := m.row(1); m.count > 1 && m.gram[before][before] > 0 {
-		return m.gram[m.newest][before] / m.gram[before][before]
-	}
-	return 0
-}
+// Pop takes back the last Push.
+func (m *Mixer[F]) Pop() { m.newest, m.count = m.row(1), m.count-1 }
 
-// Mix writes the proposal Σ c·(x + damping·r).
-func (m *Mixer[F]) Mix(t *kernels.Team, dst []F, damping float64) {
+// Mix writes the proposal Σ c·(image + lean·slope).
+func (m *Mixer[F]) Mix(t *kernels.Team, dst []F, lean float64) {
 	c := m.solve()
 	kernels.Copy(t, dst, nil)
 	m.add(t, dst, m.images, &c, 1)
-	if damping != 1 {
-		m.add(t, dst, m.residuals, &c, damping-1)
+	if lean != 0 {
+		m.add(t, dst, m.slopes, &c, lean)
 	}
 }
 
@@ -106,28 +122,36 @@ func (m *Mixer[F]) add(t *kernels.Team, dst []F, rows kernels.Matrix[F], c *[Max
 	kernels.VecMat(t, dst, m.weights[first:end], rows.Slice(first, end, 0, rows.Cols))
 }
 
-// solve returns the weights by age. It eliminates in the differences from the newest residual,
-// and stops at the first that rounding cannot tell from a combination of the younger ones.
+var Tune = [4]float64{1e-3, 0}
+
+// solve returns the weights by age. It eliminates in the differences from the newest position,
+// youngest first, and stops at one that adds no new direction.
 func (m *Mixer[F]) solve() (c [MaxDepth]float64) {
-	var a [MaxDepth][MaxDepth]float64 // column 0 is the right-hand side
-	newest, n := &m.gram[m.newest], m.count
+	var a [MaxDepth][MaxDepth]float64 // the negated Hessian; column 0 is the gradient
+	var own [MaxDepth]float64
+	now, n := m.newest, m.count
 	for i := 1; i < n; i++ {
-		row := m.row(i)
-		a[i][0] = newest[m.newest] - newest[row]
-		for j := i; j < n; j++ {
-			a[i][j] = a[i][0] + m.gram[row][m.row(j)] - newest[m.row(j)]
+		dots := &m.dots[m.row(i)]
+		a[i][0] = dots[now] - m.dots[now][now]
+		for j := 1; j < n; j++ {
+			a[i][j] = a[i][0] - dots[m.row(j)] + m.dots[now][m.row(j)]
 		}
+		own[i] = math.Abs(a[i][i])
 	}
 	for i := 1; i < n; i++ {
-		if row := m.row(i); !(a[i][i] > mem.ByPrecision[F](1e-6, 1e-12)*m.gram[row][row]) {
+		// Where the model curves upwards, going by the curvature's size still climbs.
+		if i == 1 || Tune[1] > 0 {
+			a[i][i] = math.Abs(a[i][i])
+		}
+		if !(a[i][i] > Tune[0]*own[i]) {
 			n = i
 			break
 		}
 		a[i][i] = 1 / a[i][i]
 		for k := i + 1; k < n; k++ {
-			factor := a[i][k] * a[i][i]
+			factor := a[k][i] * a[i][i]
 			a[k][0] -= factor * a[i][0]
-			for j := k; j < n; j++ {
+			for j := i + 1; j < n; j++ {
 				a[k][j] -= factor * a[i][j]
 			}
 		}

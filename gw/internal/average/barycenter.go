@@ -36,38 +36,42 @@ type State struct {
 // A run is the search for one barycenter.
 type run struct {
 	*Shape
-	ctx    context.Context
-	pool   *crowd.Pool
-	inputs []*space.Side
-	lambda []float64
-	active []int // the inputs with λ > 0
+	ctx          context.Context
+	pool         *crowd.Pool
+	inputs       []*space.Side
+	lambda       []float64
+	active, idle []int // the inputs with λ > 0, and the others
 
 	side       space.Side // of the newest C
 	potentials [][]float64
 	shares     []share
 }
 
-// Barycenter minimises Σ λ·Objective. The pool's ε must be absolute, and lambda must sum to 1.
-func Barycenter(ctx context.Context, pool *crowd.Pool, shape *Shape, inputs []*space.Side, lambda []float64, from State) (State, error) {
+func newRun(ctx context.Context, pool *crowd.Pool, shape *Shape, inputs []*space.Side, lambda []float64) *run {
 	r := &run{Shape: shape, ctx: ctx, pool: pool, inputs: inputs, lambda: lambda, potentials: make([][]float64, len(inputs))}
-	var idle []int
 	for s, weight := range lambda {
 		if weight > 0 {
 			r.active = append(r.active, s)
 		} else {
-			idle = append(idle, s)
+			r.idle = append(r.idle, s)
 		}
 	}
+	return r
+}
+
+// Barycenter minimises Σ λ·Objective. The pool's ε must be absolute, and lambda must sum to 1.
+func Barycenter(ctx context.Context, pool *crowd.Pool, shape *Shape, inputs []*space.Side, lambda []float64, from State) (State, error) {
+	r := newRun(ctx, pool, shape, inputs, lambda)
 	state, err := r.alternate(from)
 	if state.Plans == nil {
 		return state, err
 	}
 	// Inputs that do not count are still coupled, once.
-	if len(idle) > 0 {
+	if len(r.idle) > 0 {
 		if err := r.prepare(&state, "barycenter"); err != nil {
 			return State{}, err
 		}
-		if idleErr := r.couple(&state, &from, idle, r.pool.Tolerance, false); err == nil {
+		if idleErr := r.couple(&state, &from, r.idle, r.planTolerance(0), false); err == nil {
 			err = idleErr
 		}
 	}
@@ -88,17 +92,13 @@ func (r *run) alternate(current State) (State, error) {
 	}
 	next, decrease, rough := r.newState(), 1.0, r.pool.Epsilon > 0
 	for {
-		tolerance := min(r.Tolerance, r.pool.Tolerance)
-		if r.pool.Epsilon > 0 {
-			tolerance = min(Tune[0]*math.Sqrt(max(decrease, r.Tolerance)), Tune[1])
-		}
-		unfinished, err := r.round(&next, &current, tolerance, rough)
+		unfinished, err := r.round(&next, &current, r.planTolerance(decrease), rough)
 		if err != nil {
 			return r.abandon(current, err)
 		}
 		decrease = 1
 		if current.Rounds > 0 {
-			decrease = max(current.Objective-next.Objective, 0) / max(math.Abs(current.Objective), 0x1p-1022)
+			decrease = relativeDecrease(current.Objective, next.Objective)
 		}
 		next.Rounds = current.Rounds + 1
 		if next.Objective <= current.Objective {
@@ -122,6 +122,19 @@ func (r *run) alternate(current State) (State, error) {
 		}
 		rough = rough && decrease > Tune[2]*r.Tolerance
 	}
+}
+
+func relativeDecrease(before, after float64) float64 {
+	return max(before-after, 0) / max(math.Abs(before), 0x1p-1022)
+}
+
+// planTolerance is the accuracy that plans need after a round with this decrease. Near a minimum
+// the objective moves with the square of the change in an entropic plan.
+func (r *run) planTolerance(decrease float64) float64 {
+	if r.pool.Epsilon == 0 {
+		return min(r.Tolerance, r.pool.Tolerance)
+	}
+	return min(Tune[0]*math.Sqrt(max(decrease, r.Tolerance)), Tune[1])
 }
 
 var Tune = [8]float64{0.1, 0.02, 1.5}
@@ -187,7 +200,7 @@ func (r *run) couple(into, warm *State, chosen []int, tolerance float64, rough b
 func (r *run) prepare(state *State, name string) error {
 	return r.pool.Each(r.ctx, 1, func(w *crowd.Worker, _ int) error {
 		in := space.Input{N: r.Measure.Full, C: state.C, Weights: r.Weights, Features: state.Features}
-		return w.Builder.Prepare(&w.Team, &r.side, space.Named(name), &in, r.pool.Side(loss.First))
+		return w.Builder.Prepare(&w.Team, &r.side, space.Named(name), in, r.pool.Side(loss.First))
 	})
 }
 

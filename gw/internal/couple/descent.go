@@ -1,6 +1,7 @@
 package couple
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/gromov/gromov/gw/internal/anderson"
@@ -18,8 +19,8 @@ type descent[F kernels.Float] struct {
 	sinkhorn sinkhorn.Solver[F]
 	mixer    anderson.Mixer[F]
 
-	x, gain, plan kernels.Matrix[F]
-	damping       float64
+	x, gain, plan     kernels.Matrix[F]
+	damping, lastNorm float64
 
 	model       operator[F]       // op, unless that is the solver's exact one
 	ownedLinear kernels.Matrix[F] // linear, if it is converted or corrected
@@ -36,8 +37,8 @@ func (d *descent[F]) use(op *operator[F]) {
 	if op.a.HasSkew() {
 		words = words * 2 / 3
 	}
-	depth := float64(max(words, 1<<19)) / float64(len(d.x.Data)) * mem.ByPrecision[F](1, 0.5)
-	d.mixer.Reset(&d.solver.history, int(min(max(math.Round(depth), 2), anderson.MaxDepth)), len(d.x.Data))
+	depth := float64(max(words, 1<<19)) / float64(anderson.Arrays*len(d.x.Data)) * mem.ByPrecision[F](2, 1)
+	d.mixer.Reset(&d.solver.history, int(min(max(math.Round(depth), 2), Tune[10])), len(d.x.Data))
 }
 
 // startAt sets x to the gain of a plan.
@@ -59,63 +60,64 @@ func (d *descent[F]) currentGain() kernels.Matrix[F] {
 	return d.gain
 }
 
-// A sight is what one Sinkhorn plan showed.
-type sight struct {
-	change float64 // L1, from the plan before
-	along  float64 // ⟨x, y⟩ − ½⟨image, y⟩: the objective, less the Sinkhorn dual
+// shaped views a row of the history as x.
+func (d *descent[F]) shaped(data []F) kernels.Matrix[F] {
+	return kernels.Matrix[F]{Rows: d.x.Rows, Cols: d.x.Cols, Stride: d.x.Stride, Data: data}
 }
 
-// look takes the plan from the Sinkhorn solver, and writes its image and residual for the mixer.
-func (d *descent[F]) look() (v sight, err error) {
+// A move describes the way from one plan to the next.
+type move struct {
+	change            float64 // its L1 length
+	leaving, arriving float64 // how fast the objective falls at its ends
+}
+
+// look takes the plan from the Sinkhorn solver and records it. In the coordinates y, the objective
+// falls along the residual image − x.
+func (d *descent[F]) look() (m move, err error) {
 	s, t := d.solver, d.solver.team
 	if err := t.Err(); err != nil {
-		return v, err
+		return m, err
 	}
-	v.change = d.sinkhorn.Plan(d.plan)
+	m.change = d.sinkhorn.Plan(d.plan)
 	s.planExists, s.planInSingle = true, mem.ByPrecision[F](1, 0) == 1
-	image, residual := d.mixer.Next()
-	y := d.op.reduce(d.plan)
-	d.op.core(kernels.Matrix[F]{Rows: y.Rows, Cols: y.Cols, Stride: y.Stride, Data: image}, y)
+	at, y := d.mixer.Next(), d.op.reduce(d.plan)
+	d.op.core(d.shaped(at.Image), y)
 	if err := t.Err(); err != nil {
-		return v, err
+		return m, err
 	}
-	kernels.Axpby(t, residual, 1, image, -1, d.x.Data)
-	quadratic := kernels.Dot(t, image, y.Data) / 2
-	v.along = kernels.Dot(t, d.x.Data, y.Data) - quadratic
-	if s.phi = quadratic; d.linear.Rows > 0 {
+	kernels.Copy(t, at.Position, y.Data)
+	kernels.Axpby(t, at.Slope, 1, at.Image, -1, d.x.Data)
+	m.leaving, m.arriving = d.mixer.Push(t)
+	if s.phi = kernels.Dot(t, at.Image, y.Data) / 2; d.linear.Rows > 0 {
 		s.phi += kernels.Dot(t, d.linear.Data, d.plan.Data)
 	}
-	return v, nil
+	return m, nil
 }
 
-// stepFromNewest sets x to the newest accepted x plus length times its residual.
-func (d *descent[F]) stepFromNewest(length float64) {
-	image, residual := d.mixer.Newest()
-	kernels.Axpby(d.solver.team, d.x.Data, 1, image, length-1, residual)
+// plainStep sets x to that of the newest iterate plus the damped residual.
+func (d *descent[F]) plainStep() {
+	at := d.mixer.Newest()
+	kernels.Axpby(d.solver.team, d.x.Data, 1, at.Image, d.damping-1, at.Slope)
 }
 
-// anneal takes one loose step at each temperature of a falling series, and leaves the potentials
-// of the last.
+// anneal takes one loose step at each temperature of a falling series.
 func (d *descent[F]) anneal(from, to, ratio float64) error {
-	s := d.solver
 	for temperature := from; temperature >= to; temperature *= ratio {
 		d.sinkhorn.Approach(d.currentGain(), 1/temperature, Tune[0], int(Tune[1]))
-		v, err := d.look()
+		m, err := d.look()
 		if err != nil {
 			return err
 		}
-		d.mixer.Forget(1)
-		if d.mixer.Push(s.team); d.mixer.Rate() < -0.5 {
+		if m.arriving < -math.Abs(m.leaving)/2 {
 			d.damping /= 2
 		} else {
 			d.damping = min(d.damping*1.5, 1)
 		}
-		d.stepFromNewest(d.damping)
-		if err := s.count(v.change); err != nil {
+		d.plainStep()
+		if err := d.solver.count(m.change); err != nil {
 			return err
 		}
 	}
-	d.mixer.Forget(0)
 	return nil
 }
 
@@ -125,102 +127,100 @@ func (d *descent[F]) resolution() float64 {
 	return mem.ByPrecision[F](1e-6, 2e-15) * (10 + p.size/p.temperature)
 }
 
+// descends reports whether a move lowered the objective. After a plain step of damping α the
+// objective has fallen by at least (arriving + (1−α)·leaving)/2. After any short move it has fallen
+// by the mean of the two, up to third order.
+func (m move) descends(plain bool, damping float64) bool {
+	const short = 0.25
+	switch {
+	case plain && m.leaving <= 0: // only rounding can do that
+		return true
+	case plain && m.change > short:
+		return m.arriving >= -max(1-damping, Tune[8])*m.leaving*0.9
+	}
+	return m.arriving >= -Tune[5]*m.leaving && m.leaving > 0 || !plain && m.arriving+m.leaving > 0 && m.leaving <= 0
+}
+
 // converge descends from x until the residual is estimated to be below target, or stops falling.
 // It returns with the plan of x. A step that raises the objective is taken back: an accelerated
-// one is replaced by a plain one, and a plain one is shortened.
+// one is replaced by a plain one, and a plain one is halved.
 func (d *descent[F]) converge(target, residual float64) error {
-	s, t, temperature := d.solver, d.solver.team, d.solver.problem.temperature
-	noise := d.resolution() * temperature
+	const patience = 50
+	s, t, scale := d.solver, d.solver.team, 1/d.solver.problem.temperature
 	target = max(target, d.resolution())
 	var (
-		lowest, leastNorm = math.Inf(1), math.Inf(1)
-		norm, moved       float64 // of the newest residual, and of the step from there
-		length            float64 // of that step, if it was plain
-		expected          = min(residual, 1) * d.damping
-		stale             int
-		sensitivity       float64
+		norm, moved float64 // of the newest residual, and of the step from there
+		leastNorm   = math.Inf(1)
+		stale       int // steps since the residual or the objective last fell clearly
+		plain       = true
+		reach       = Tune[4] // of an accelerated step, in plain steps
 	)
 	d.mixer.Forget(0)
 	for {
-		missed := d.sinkhorn.Solve(d.currentGain(), 1/temperature, max(Tune[2]*expected*d.damping, Tune[2]*target*d.damping))
-		v, err := d.look()
+		missed := d.sinkhorn.Solve(d.currentGain(), scale, min(Tune[2]*max(residual, target)*d.damping*d.damping, Tune[18]))
+		m, err := d.look()
 		if err != nil {
 			return err
 		}
-		objective := d.sinkhorn.Dual() + v.along
 		if Trace {
-			println(mem.ByPrecision[F](32, 64) == 32, s.iterations, "obj", objective, "chg", v.change, "res", residual, "len", length, "sweeps", sinkhorn.Sweeps, sinkhorn.Newtons)
+			fmt.Printf("f%v %d chg %.2e res %.2e miss %.1e plain %v len %.3g damp %.2g slopes %.2e %.2e sw %d nw %d\n", mem.ByPrecision[F](32, 64), s.iterations, m.change, residual, missed, plain, moved/norm, d.damping, m.leaving*scale, m.arriving*scale, sinkhorn.Sweeps, sinkhorn.Newtons)
 		}
-		if stale++; objective < lowest-noise {
-			stale = 0
-		}
-		if !(objective <= lowest+noise+Tune[8]*missed*expected*temperature) && stale <= 30 {
-			if length > 0 {
-				d.damping = min(length/2, 1)
+		if stale++; d.mixer.Len() > 1 && !m.descends(plain, d.damping) && stale < patience {
+			if d.mixer.Pop(); plain {
+				d.damping /= 2
 			}
-			length, expected = d.damping, min(residual, 1)*d.damping
-			d.mixer.Forget(1)
-			d.stepFromNewest(length)
-			moved = -length * norm
+			reach = max(moved/norm/d.damping/2, 2)
+			d.mixer.Forget(int(Tune[19]))
+			d.plainStep()
+			plain, moved = true, 0
 			if err := s.count(residual); err != nil {
 				return err
 			}
 			continue
 		}
-		lowest = objective
-		before := norm
-		if norm = d.mixer.Push(t); norm < 0.9*leastNorm {
-			leastNorm, stale = norm, 0
+		slope := d.mixer.Newest().Slope
+		norm = math.Sqrt(kernels.Dot(t, slope, slope))
+		if norm < 0.9*leastNorm || m.change > 100*d.resolution() && (m.leaving+m.arriving)*scale > m.change*m.change/100 {
+			leastNorm, stale = min(norm, leastNorm), 0
 		}
 		// The plan moved by change for a step of size moved, and would move in proportion again.
 		if moved > 0 {
-			sensitivity = v.change / moved
+			residual = min(m.change/moved*norm, 2)
 		}
-		if sensitivity > 0 {
-			residual = min(sensitivity*norm, 2)
-		}
-		if err := s.count(residual); err != nil || residual <= target || norm == 0 || moved > 0 && v.change == 0 && length == 1 || stale > 30 {
+		if err := s.count(residual); err != nil || residual <= target || norm == 0 || stale >= patience {
 			return err
 		}
 
-		rate := d.mixer.Rate()
-		if length > 0 && moved > 0 && rate > -0.5 {
+		if plain && moved > 0 && m.arriving > 0 {
 			d.damping = min(d.damping*1.25, 1)
 		}
-		if length == 0 && norm > 2*before {
-			d.mixer.Forget(1)
+		if !plain && m.arriving > 0 {
+			reach = max(reach, Tune[6]*moved/d.lastNorm/d.damping)
 		}
-		if d.mixer.Len() > 1 && residual*d.damping < Tune[3] {
-			if moved = d.accelerate(norm); moved > 0 {
-				length, expected = 0, min(residual, 1)*d.damping
-				continue
-			}
+		d.lastNorm = norm
+		if plain = d.mixer.Len() < 2 || residual*d.damping > Tune[3]; !plain {
+			moved = d.accelerate(norm * d.damping * min(reach, max(1, Tune[7]/(residual*d.damping))))
+			plain = moved == 0
 		}
-		if d.damping == 1 && length >= 1 && rate > Tune[5] && residual < Tune[7] {
-			length = min(length*Tune[4], Tune[6])
-		} else {
-			length = d.damping
+		if plain {
+			d.plainStep()
+			moved = d.damping * norm
 		}
-		d.stepFromNewest(length)
-		moved, expected = length*norm, min(residual, 1)*d.damping
 	}
 }
 
-// accelerate moves x to the mixer's proposal and returns how far that is. It returns 0 instead if
-// the proposal lies uphill: Anderson mixing is as happy with a saddle as with a minimum.
-func (d *descent[F]) accelerate(norm float64) float64 {
+// accelerate moves x towards the mixer's proposal by at most longest, and returns how far.
+func (d *descent[F]) accelerate(longest float64) float64 {
 	t, step := d.solver.team, d.op.half.Data
-	_, residual := d.mixer.Newest()
-	d.mixer.Mix(t, step, d.damping)
+	d.mixer.Mix(t, step, d.damping-1)
 	kernels.Axpby(t, step, 1, step, -1, d.x.Data)
 	size := math.Sqrt(kernels.Dot(t, step, step))
-	if !(kernels.Dot(t, step, residual) > Tune[9]*size*norm) {
-		d.mixer.Forget(int(Tune[10]))
+	if !(size > 0 && size < math.MaxFloat32) {
 		return 0
 	}
-	kernels.Axpby(t, d.x.Data, 1, d.x.Data, 1, step)
-	return size
+	kernels.Axpby(t, d.x.Data, 1, d.x.Data, min(longest/size, 1), step)
+	return min(longest, size)
 }
 
 var Trace bool
-var Tune = [32]float64{0: 0.02, 1: 6, 2: 0.05, 3: 0.1, 4: 2, 5: 0.8, 6: 4, 7: 0.1, 8: 2, 9: 0.0, 10: 6, 11: 2, 12: 0.1, 13: 0.72, 14: 0.5, 15: 0.02, 16: 1, 17: 0.03}
+var Tune = [32]float64{0: 0.02, 1: 6, 2: 0.03, 3: 0.1, 4: 4, 5: 0.9, 6: 3, 7: 0.1, 8: 0, 10: 6, 11: 2, 12: 0.1, 13: 0.72, 14: 0.5, 15: 0.02, 16: 1, 17: 0.03, 18: 0.01, 19: 1, 20: 0.01}

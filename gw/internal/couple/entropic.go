@@ -103,8 +103,7 @@ func resume[F kernels.Float](s *Solver, d *descent[F], last, next level, descend
 		if !next.precise {
 			kernels.Convert(t, d.plan, s.double.plan)
 		}
-		image, _ := d.mixer.Next()
-		x := kernels.Matrix[F]{Rows: d.x.Rows, Cols: d.x.Cols, Stride: d.x.Stride, Data: image}
+		x := d.shaped(d.mixer.Next().Image)
 		op.core(x, op.reduce(d.plan))
 		op.expand(d.ownedLinear, d.ownedLinear, -1, x)
 		d.linear = d.ownedLinear

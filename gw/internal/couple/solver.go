@@ -76,10 +76,7 @@ func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, s
 		s.loadPotential()
 		going = attempt(start{})
 	} else {
-		first := start{heat: Tune[11]}
-		if p.weight > 0 && (hasTies(a) || hasTies(b)) {
-			first.shake = gentle
-		}
+		first := p.firstStart()
 		if match := s.findIsometry(); match != nil {
 			s.matchPlan(match)
 			going = attempt(start{})

@@ -21,6 +21,21 @@ func (s start) fromPlan() bool { return s.heat == 0 }
 // gentle is the push that leaves a saddle without choosing the basin.
 const gentle = 0.04
 
+// firstStart is the product plan, pushed if a symmetry could hold it on a saddle. For ε > 0 the push
+// stays far below that plan's own gain, so that the descent follows the paper's iteration.
+func (p *problem) firstStart() start {
+	first := start{heat: Tune[11]}
+	switch {
+	case p.weight == 0 || !hasTies(p.a) && !hasTies(p.b):
+	case p.temperature == 0 || isFlat(p.a) || isFlat(p.b):
+		first.shake = gentle
+	default:
+		tied := 1 - min(float64(p.a.Distinct)/float64(p.a.Len()), float64(p.b.Distinct)/float64(p.b.Len()))
+		first.shake = Tune[20] * tied * math.Sqrt(p.a.Eccentric*p.b.Eccentric)
+	}
+	return first
+}
+
 // hasTies reports whether a symmetry of the side could hold the descent on a saddle.
 func hasTies(s *space.Side) bool { return s.Distinct < s.Len() || isFlat(s) }
 
@@ -71,8 +86,7 @@ func (s *Solver) shake(from start) {
 			dst[i] = float32(math.Sqrt(weight) * float64(int64(s.random.Uint64())) * 0x1p-63)
 		}
 	})
-	image, _ := d.mixer.Next()
-	push := kernels.Matrix[float32]{Rows: d.x.Rows, Cols: d.x.Cols, Stride: d.x.Stride, Data: image}
+	push := d.shaped(d.mixer.Next().Image)
 	d.op.core(push, d.op.reduce(d.plan))
 	d.op.expand(d.plan, kernels.Matrix[float32]{}, 1, push)
 	if size := math.Sqrt(kernels.Dot(t, d.plan.Data, d.plan.Data) / float64(d.plan.Rows*d.plan.Cols)); size > 1e-15*p.spread {

@@ -90,6 +90,7 @@ func (s *Solver) addChange(a, b matrix) {
 	t, v := s.team, &s.vertex
 	v.left.Resize(min(block, a.Rows), a.Cols)
 	v.right.Resize(min(block, a.Rows), b.Cols)
+	right, b := v.right.Padded(), b.Padded()
 	for first := 0; first < len(v.rows) && t.Err() == nil; first += block {
 		rows := v.rows[first:min(first+block, len(v.rows))]
 		for k, row := range rows {
@@ -100,11 +101,11 @@ func (s *Solver) addChange(a, b matrix) {
 			for _, arc := range arcs {
 				// A row that changed gains all its new arcs and loses all its old ones.
 				if k := int(v.slot[arc.Row]) - first; k >= 0 && k < len(rows) {
-					sum := v.right.Padded().Row(k)
-					kernels.Axpby(t, sum, float64(1-2*i)*arc.Mass, b.Padded().Row(int(arc.Col)), 1, sum)
+					sum := right.Row(k)
+					kernels.Axpby(t, sum, float64(1-2*i)*arc.Mass, b.Row(int(arc.Col)), 1, sum)
 				}
 			}
 		}
-		kernels.Gemm(t, true, false, s.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), v.right.Padded().Slice(0, len(rows), 0, b.Stride), 1, v.gain.Padded())
+		kernels.Gemm(t, true, false, s.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), right.Slice(0, len(rows), 0, b.Cols), 1, v.gain.Padded())
 	}
 }

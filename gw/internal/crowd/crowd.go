@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gromov/gromov/gw/internal/bound"
 	"github.com/gromov/gromov/gw/internal/couple"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/loss"
@@ -36,6 +37,7 @@ type Worker struct {
 	Team    kernels.Team
 	Builder space.Builder
 	Solver  couple.Solver
+	Bounder bound.Bounder
 }
 
 // A Pool keeps its workers' memory from one Each to the next. One goroutine may use it at a time.
@@ -92,33 +94,42 @@ func (p *Pool) Each(ctx context.Context, count int, task func(w *Worker, i int) 
 	return failure
 }
 
-// Prepare makes a side of each space, whose shapes have been checked.
-func (p *Pool) Prepare(ctx context.Context, label string, spaces []space.Input, role loss.Role) ([]*space.Side, error) {
+// Prepare makes sides of spaces whose shapes have been checked, as second arguments of the loss
+// and, if asked, as first ones. It turns a relative ε into one absolute ε for all pairs, from the
+// spaces' mean spread under the weights; nil weighs them equally.
+func (p *Pool) Prepare(ctx context.Context, label string, spaces []space.Input, weights []float64, asFirst bool) (first, second []*space.Side, err error) {
+	if second, err = p.prepare(ctx, label, spaces, loss.Second); err != nil {
+		return nil, nil, err
+	}
+	if first = second; !p.Loss.Quadratic && (asFirst || p.Relative > 0) {
+		if first, err = p.prepare(ctx, label, spaces, loss.First); err != nil {
+			return nil, nil, err
+		}
+	}
+	if p.Relative > 0 {
+		p.Epsilon, p.Relative = p.Relative*p.Spread(meanSpreads(first, weights), meanSpreads(second, weights)), 0
+	}
+	return first, second, nil
+}
+
+func (p *Pool) prepare(ctx context.Context, label string, spaces []space.Input, role loss.Role) ([]*space.Side, error) {
 	sides := make([]*space.Side, len(spaces))
 	return sides, p.Each(ctx, len(spaces), func(w *Worker, i int) error {
 		sides[i] = new(space.Side)
-		return w.Builder.Prepare(&w.Team, sides[i], space.Name{Label: label, Index: i}, &spaces[i], p.Side(role))
+		return w.Builder.Prepare(&w.Team, sides[i], space.Name{Label: label, Index: i}, spaces[i], p.Side(role))
 	})
 }
 
-// ShareEpsilon turns a relative ε into one absolute ε for all pairs of a first and a second side.
-// The weights average their spreads; nil weighs them equally.
-func (p *Pool) ShareEpsilon(first, second []*space.Side, weights []float64) {
-	if p.Relative == 0 {
-		return
-	}
-	mean := func(sides []*space.Side) (total couple.Spreads) {
-		for i, side := range sides {
-			weight, spreads := 1/float64(len(sides)), couple.SpreadsOf(side)
-			if weights != nil {
-				weight = weights[i]
-			}
-			total.Structure += weight * spreads.Structure
-			total.Features += weight * spreads.Features
+func meanSpreads(sides []*space.Side, weights []float64) (mean couple.Spreads) {
+	for i, side := range sides {
+		weight, spreads := 1/float64(len(sides)), couple.SpreadsOf(side)
+		if weights != nil {
+			weight = weights[i]
 		}
-		return total
+		mean.Structure += weight * spreads.Structure
+		mean.Features += weight * spreads.Features
 	}
-	p.Epsilon, p.Relative = p.Relative*p.Spread(mean(first), mean(second)), 0
+	return mean
 }
 
 // Fatal returns err unless it only says that a solve did not converge, which leaves a usable result.

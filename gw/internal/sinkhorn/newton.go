@@ -43,8 +43,7 @@ func (s *Solver[F]) newtonSteps(missed, tolerance float64, limit int) float64 {
 			}
 		}
 		Chords++
-		kernels.Mul(t, n.gradient, s.v, s.sums)
-		kernels.Axpby(t, n.gradient, 1, s.q, -1, n.gradient)
+		s.slope(n.gradient)
 		copy(n.step, n.gradient)
 		solveCholesky(t, n.factor, n.step)
 		before := missed
@@ -60,16 +59,16 @@ func (s *Solver[F]) search() float64 {
 	t, n := s.team, &s.newton
 	low, high, _ := kernels.Range(t, mem.Row(n.step))
 	length := min(1, longest/max(-low, high))
-	target, slope := kernels.Dot(t, s.q, n.step), kernels.Dot(t, n.gradient, n.step)
+	slope := kernels.Dot(t, n.gradient, n.step)
 	copy(n.base, s.v)
 	for tries := 0; ; tries++ {
 		kernels.Affine(t, mem.Row(s.w), length, mem.Row(n.step), 0)
 		kernels.Exp(t, s.w, s.w)
 		kernels.Mul(t, s.v, n.base, s.w)
 		missed := s.sweep()
-		kernels.Mul(t, s.w, s.v, s.sums)
+		s.slope(s.w)
 		// A short step is nearly quadratic, and may overshoot the top.
-		final := target - kernels.Dot(t, s.w, n.step)
+		final := kernels.Dot(t, s.w, n.step)
 		if final >= 0 || length*(high-low) < 2 && final > -slope/2 || tries == 4 || missed < 10*Resolution[F]() {
 			return missed
 		}

@@ -20,7 +20,6 @@ import (
 type Solver[F kernels.Float] struct {
 	team       *kernels.Team
 	p, q, logQ []F
-	rootQ      []F
 
 	gain   kernels.Matrix[F]
 	scale  float64 // that g belongs to; 0 if there is no g
@@ -50,13 +49,12 @@ func Resolution[F kernels.Float]() float64 { return mem.ByPrecision[F](2e-6, 1e-
 func (s *Solver[F]) Reset(t *kernels.Team, p, q []float64) {
 	s.team, s.scale = t, 0
 	mem.Resize(len(p), &s.p, &s.f, &s.u, &s.rows)
-	mem.Resize(len(q), &s.q, &s.logQ, &s.rootQ, &s.g, &s.v, &s.sums, &s.next, &s.w)
+	mem.Resize(len(q), &s.q, &s.logQ, &s.g, &s.v, &s.sums, &s.next, &s.w)
 	for i, mass := range p {
 		s.p[i] = F(max(mass, leastMass[F]()))
 	}
 	for j, mass := range q {
 		s.q[j] = F(max(mass, leastMass[F]()))
-		s.rootQ[j] = F(math.Sqrt(float64(s.q[j])))
 	}
 	kernels.Log(t, s.logQ, s.q)
 	s.newton.factored = false
@@ -142,15 +140,10 @@ func (s *Solver[F]) exponentiate() {
 // rescue updates the columns in the log domain, where an empty one still has a direction.
 func (s *Solver[F]) rescue() {
 	t := s.team
-	s.rowPotential()
+	kernels.Log(t, s.rows, s.u)
+	kernels.Axpby(t, s.rows, 1, s.rows, 1, s.f)
 	kernels.UpdateCols(t, s.g, s.gain, s.rows, s.q, -1/s.scale)
 	s.exponentiate()
-}
-
-// rowPotential puts f + log u in s.rows.
-func (s *Solver[F]) rowPotential() {
-	kernels.Log(s.team, s.rows, s.u)
-	kernels.Axpby(s.team, s.rows, 1, s.rows, 1, s.f)
 }
 
 // sweep makes the rows exact for the current v, and returns the error of the columns.
@@ -182,14 +175,13 @@ func (s *Solver[F]) sweeps(tolerance float64, limit int) float64 {
 			rescued++
 		case !mixing && (missed < Tune[0]*best || missed*missed < tolerance*best):
 			s.v, s.next = s.next, s.v
-		case mixing && missed > 2*best && s.mixer.Len() > 1:
-			image, _ := s.mixer.Newest()
-			copy(s.w, image)
+		case mixing && missed > Tune[7]*best && s.mixer.Len() > 1:
+			copy(s.w, s.mixer.Newest().Image)
 			kernels.Exp(t, s.v, s.w)
 			s.mixer.Forget(0)
 		default:
 			if !mixing {
-				s.mixer.Reset(&s.history, anderson.MaxDepth, len(s.v))
+				s.mixer.Reset(&s.history, int(Tune[6]), len(s.v))
 				kernels.Log(t, s.w, s.v)
 				mixing = true
 			}
@@ -207,17 +199,23 @@ func (s *Solver[F]) interrupted(sweeps int) bool {
 // mix moves v, whose logarithm is in w, to the accelerated proposal if that is safe.
 func (s *Solver[F]) mix() {
 	t := s.team
-	image, residual := s.mixer.Next()
-	kernels.Log(t, image, s.next)
-	kernels.Axpby(t, residual, 1, image, -1, s.w)
-	kernels.Mul(t, residual, residual, s.rootQ)
+	at := s.mixer.Next()
+	copy(at.Position, s.w)
+	s.slope(at.Slope)
+	kernels.Log(t, at.Image, s.next)
 	s.mixer.Push(t)
-	s.mixer.Mix(t, s.w, 1)
+	s.mixer.Mix(t, s.w, 0)
 	if kernels.Exp(t, s.v, s.w); !safe(t, s.v) {
-		copy(s.w, image)
+		copy(s.w, at.Image)
 		copy(s.v, s.next)
 		s.mixer.Forget(1)
 	}
+}
+
+// slope writes the gradient of the dual in log v: what each column lacks.
+func (s *Solver[F]) slope(dst []F) {
+	kernels.Mul(s.team, dst, s.v, s.sums)
+	kernels.Axpby(s.team, dst, 1, s.q, -1, dst)
 }
 
 // Plan writes the plan, whose rows are exact, and returns the L1 norm of the change in dst.
@@ -233,13 +231,5 @@ func (s *Solver[F]) Distance(other kernels.Matrix[F]) float64 {
 	return kernels.Scale(s.team, s.kernel, s.rows, other, s.w)
 }
 
-// Dual returns Σ T·log T/scale − ⟨gain, T⟩ at the optimum, up to the square of the marginal error.
-func (s *Solver[F]) Dual() float64 {
-	t := s.team
-	s.rowPotential()
-	kernels.Log(t, s.w, s.v)
-	return (kernels.Dot(t, s.p, s.rows) + kernels.Dot(t, s.q, s.g) + kernels.Dot(t, s.q, s.w)) / s.scale
-}
-
 var Sweeps, Newtons, Chords int
-var Tune = [10]float64{0.4, 6, 0.15, 0.2, 0, 0.05}
+var Tune = [10]float64{0.4, 6, 0.15, 0.2, 0, 0.05, 5, 2}

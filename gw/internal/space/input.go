@@ -72,7 +72,7 @@ type Measure struct {
 	Full    int       // points that the caller gave
 	Kept    []int     // the caller's index of each point that has weight
 	Weights []float64 // positive, summing to 1
-	Total   float64   // of the caller's weights
+	Total   float64   // of the caller's weights; 1 if there are none
 }
 
 // Len returns the number of points that have weight.
@@ -108,8 +108,8 @@ func (m *Measure) Set(name Name, field string, weights []float64, n int) error {
 	for i := range m.Weights {
 		m.Weights[i] /= m.Total
 	}
-	if len(weights) != 0 {
-		m.Total *= heaviest
+	if m.Total *= heaviest; len(weights) == 0 {
+		m.Total = 1
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 // stripRows is the number of rows of n entries that make a piece of scratch memory.
 func stripRows(n int) int { return min(n, max((1<<18)/n, 8)) }
 
-func (b *Builder) fromMatrix(s *Side, in *Input, config Config) error {
+func (b *Builder) fromMatrix(s *Side, in Input, config Config) error {
 	n := s.Len()
 	entries := kernels.Dense(in.N, in.N, in.C)
 	if n < in.N {

@@ -12,7 +12,8 @@ type Cloud struct {
 	Coordinates Matrix // d×n, with weighted mean 0 and no entry beyond ±1
 	Centre      []float64
 	Scale       float64
-	Square      float64 // the mean squared length of the columns
+	Lengths     []float64 // squared, of the columns
+	Square      float64   // their mean
 }
 
 // Dimension returns d.
@@ -21,7 +22,6 @@ func (c *Cloud) Dimension() int { return c.Coordinates.Rows }
 // Variance returns the mean squared distance from the centre.
 func (c *Cloud) Variance() float64 { return c.Square * c.Scale * c.Scale }
 
-// set also leaves the squared length of each column in b.other.
 func (c *Cloud) set(b *Builder, s *Side, field string, values []float64, limit float64) error {
 	t, n, d := b.team, s.Len(), len(values)/s.Full
 	rows := kernels.Dense(n, d, values)
@@ -51,17 +51,18 @@ func (c *Cloud) set(b *Builder, s *Side, field string, values []float64, limit f
 	low, high, _ := kernels.Range(t, x)
 	c.Scale = max(-low, high, 0x1p-500)
 	kernels.Affine(t, x, 1/c.Scale, x, 0)
-	clear(b.other)
+	mem.Resize(n, &c.Lengths)
+	clear(c.Lengths)
 	for k := range d {
 		kernels.Mul(t, b.vector, x.Row(k), x.Row(k))
-		kernels.Axpby(t, b.other, 1, b.other, 1, b.vector)
+		kernels.Axpby(t, c.Lengths, 1, c.Lengths, 1, b.vector)
 	}
-	c.Square = kernels.Dot(t, b.other, s.Weights)
+	c.Square = kernels.Dot(t, c.Lengths, s.Weights)
 	return nil
 }
 
 // fromPoints uses |x − y|² = |x|² + |y|² − 2·x·y, which has rank d + 2.
-func (b *Builder) fromPoints(s *Side, in *Input, config Config) error {
+func (b *Builder) fromPoints(s *Side, in Input, config Config) error {
 	t, n, cloud := b.team, s.Len(), &b.points
 	if err := cloud.set(b, s, "Points", in.Points, math.Sqrt(largest/float64(4*len(in.Points)/in.N))); err != nil {
 		return err
@@ -71,7 +72,7 @@ func (b *Builder) fromPoints(s *Side, in *Input, config Config) error {
 		return b.fromDistances(s, config)
 	}
 	s.Scale, s.Mean, s.Residue = cloud.Scale*cloud.Scale, 2*cloud.Variance(), 0
-	kernels.Affine(t, mem.Row(s.RowMeans), 1, mem.Row(b.other), -cloud.Square)
+	kernels.Affine(t, mem.Row(s.RowMeans), 1, mem.Row(cloud.Lengths), -cloud.Square)
 
 	f := &s.factored
 	f.Skew.Resize(0, 0)

@@ -37,7 +37,7 @@ type Side struct {
 	Square    float64   // the mean square
 	Spread    float64   // the standard deviation once row and column means are removed
 	RowMeans  []float64 // of the symmetric part
-	Distinct  int       // the number of different RowMeans
+	Distinct  int       // the number of points that RowMeans tell apart
 	Skewness  float64   // of RowMeans, in units of √Square
 	Eccentric float64   // the share of Square that RowMeans explain
 
@@ -54,6 +54,13 @@ type Config struct {
 	MaxEntries int
 }
 
+// SetBare makes s a side with weights and no entries, for plain transport.
+func (s *Side) SetBare(name Name, weights []float64, n int) error {
+	s.Name, s.Exact, s.Rough, s.Approximate = name, Form[float64]{}, Form[float64]{}, false
+	s.Mean, s.Scale, s.MeanF, s.Residue, s.Square, s.Spread = 0, 0, 0, 0, 0, 0
+	return s.Set(name, "", weights, n)
+}
+
 // A Builder holds the scratch memory for preparing sides.
 type Builder struct {
 	team          *kernels.Team
@@ -65,7 +72,7 @@ type Builder struct {
 }
 
 // Prepare fills s from a space whose shape has been checked.
-func (b *Builder) Prepare(t *kernels.Team, s *Side, name Name, in *Input, config Config) error {
+func (b *Builder) Prepare(t *kernels.Team, s *Side, name Name, in Input, config Config) error {
 	b.team, s.Name = t, name
 	if err := s.Set(name, ".Weights", in.Weights, in.N); err != nil {
 		return err
@@ -102,7 +109,13 @@ func (b *Builder) describeRows(s *Side) {
 		s.Eccentric += s.Weights[i] * z * z
 		s.Skewness += s.Weights[i] * z * z * z
 	}
+	// Integer entries tie in their means by accident, so the mean of the neighbours' means counts too.
 	sorted := append(b.vector[:0], s.RowMeans...)
+	if p := s.Exact.Sym; !s.Exact.HasBasis() {
+		kernels.Mul(b.team, b.other, s.RowMeans, s.Weights)
+		kernels.MatVec(b.team, sorted, p, b.other)
+		kernels.Axpby(b.team, sorted, math.E/deviation, sorted, 1, s.RowMeans)
+	}
 	slices.Sort(sorted)
 	for i := 1; i < len(sorted); i++ {
 		if sorted[i]-sorted[i-1] > 1e-9*deviation {

@@ -1,0 +1,17 @@
+// Package gw computes Gromov–Wasserstein distances and barycenters (Peyré, Cuturi and Solomon, 2016).
+//
+// It compares and averages things that are given only as matrices of pairwise relations. For spaces
+// (A, p) and (B, q), it looks for the plan T with marginals p and q that minimises
+//
+//	Σ L(A[i,k], B[j,l])·T[i,j]·T[k,l] + ε·KL(T | p qᵀ).
+//
+// The problem is not convex, so results are local minima: upper bounds on the true distance.
+// Zero [Options] solve for ε = 0 under the square loss, in any units.
+//
+// All data is row-major []float64. The package never panics on input, never prints, writes to no
+// input but Options.Plan, and leaves no goroutine behind. The same call on the same backend gives
+// the same bits, whatever Options.Workers is.
+//
+// The subpackages build, embed and match make matrices from points and graphs, turn a barycenter
+// back into coordinates, and read matches from a plan.
+package gw

@@ -1,0 +1,192 @@
+// Package bound gives Mémoli's lower bounds on the square-loss discrepancy of any plan.
+//
+// A plan couples the entries of two matrices, and row i with row j, so the squared Wasserstein
+// distance between those distributions bounds its loss. Each distribution is cut into bins of equal
+// mass. Within a bin, the mean squared difference is at least (Δ mean)² + (Δ deviation)², so the
+// bound becomes a squared distance between two short vectors.
+package bound
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/couple"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/simplex"
+	"github.com/gromov/gromov/gw/internal/space"
+	"github.com/gromov/gromov/kernels"
+)
+
+// A Level is a bound. Later ones cost more, and are usually tighter.
+type Level int32
+
+// The levels.
+const (
+	Moments     Level = iota // of all entries
+	Entries                  // their distribution
+	NearestRows              // each row against the most similar one
+	Tightest                 // the optimal transport between rows
+)
+
+var EntryBins, RowBins = 64, 24
+var Counts [4]int
+
+const (
+	// mostSorted is the number of points up to which all entries are sorted. Beyond it the bounds
+	// from rows are cheap beside a solve.
+	mostSorted = 256
+	// margin covers rounding, in the bound and in the discrepancy, as a share of the variances.
+	margin = 1e-11
+)
+
+// A Profile holds the sketches of a side's distributions, in the units of its P.
+type Profile struct {
+	side    *space.Side
+	entries []float64
+	rows    space.Matrix // a column for each row of P
+	lengths []float64    // squared, of those columns
+}
+
+type sample struct{ value, mass float64 }
+
+// A Bounder holds scratch memory.
+type Bounder struct {
+	samples, all       []sample
+	row, scratch, bins []float64
+	gain               space.Matrix
+	rows, cols         []float64
+	simplex            simplex.Solver
+}
+
+// Describe fills a profile. It fails only if the team is interrupted.
+func (b *Bounder) Describe(t *kernels.Team, p *Profile, side *space.Side) error {
+	n := side.Len()
+	p.side, p.entries, b.all = side, p.entries[:0], b.all[:0]
+	p.rows.Resize(2*RowBins, n)
+	mem.Resize(n, &p.lengths, &b.row, &b.scratch)
+	for i, weight := range side.Weights {
+		if err := t.Err(); err != nil {
+			return err
+		}
+		b.samples = b.samples[:0]
+		for k, value := range side.Row(t, b.row, b.scratch, i, 1) {
+			value -= side.Residue
+			if b.samples = append(b.samples, sample{value, side.Weights[k]}); n <= mostSorted {
+				b.all = append(b.all, sample{value, weight * side.Weights[k]})
+			}
+		}
+		b.bins = sketch(b.bins[:0], b.samples, RowBins)
+		for k, value := range b.bins {
+			p.rows.Row(k)[i] = value
+		}
+		p.lengths[i] = kernels.Dot(t, b.bins, b.bins)
+	}
+	if n <= mostSorted {
+		p.entries = sketch(p.entries, b.all, EntryBins)
+	}
+	return nil
+}
+
+// sketch appends the mean and the deviation of each bin, times the root of its mass.
+func sketch(dst []float64, samples []sample, bins int) []float64 {
+	slices.SortFunc(samples, func(x, y sample) int { return cmp.Compare(x.value, y.value) })
+	size := 1 / float64(bins)
+	for range bins {
+		// Moments about the bin's first value do not cancel.
+		origin, sum, squares := samples[0].value, 0.0, 0.0
+		for room := size; room > 0; {
+			next, mass := &samples[0], room
+			if len(samples) > 1 && next.mass < room {
+				mass, samples = next.mass, samples[1:]
+			}
+			next.mass, room = next.mass-mass, room-mass
+			offset := next.value - origin
+			sum, squares = sum+mass*offset, squares+mass*offset*offset
+		}
+		dst = append(dst, (origin+sum/size)*math.Sqrt(size), math.Sqrt(max(squares-sum*sum/size, 0)))
+	}
+	return dst
+}
+
+// fuse adds the difference of the means, which no plan changes, to a bound for centred entries,
+// weighs that with the features' mean cost, and takes off the most that a plan can gain.
+func fuse(a, b *space.Side, centred, gain, w float64) float64 {
+	gap := a.Mean - b.Mean + (a.Scale*a.Residue - b.Scale*b.Residue)
+	value := (1-w)*(gap*gap+centred) - gain
+	size := (1 - w) * (gap*gap + a.Scale*a.Scale*a.Square + b.Scale*b.Scale*b.Square)
+	if w > 0 {
+		base := couple.FeatureBase(&a.Features, &b.Features)
+		value, size = value+w*base, size+w*base
+	}
+	return max(value-margin*size, 0)
+}
+
+// featureOverlap bounds what a plan can take off the mean squared distance between features.
+func featureOverlap(a, b *space.Side) float64 {
+	return 2 * math.Sqrt(a.Features.Variance()) * math.Sqrt(b.Features.Variance())
+}
+
+// FromMoments is the bound of level Moments, for feature weight w.
+func FromMoments(a, b *Profile, w float64) float64 {
+	gap := a.side.Scale*math.Sqrt(a.side.Square) - b.side.Scale*math.Sqrt(b.side.Square)
+	return fuse(a.side, b.side, gap*gap, w*featureOverlap(a.side, b.side), w)
+}
+
+// Bound returns the bound of a level. It fails only if the team is interrupted.
+func (b *Bounder) Bound(t *kernels.Team, level Level, x, y *Profile, w float64) (float64, error) {
+	Counts[level]++
+	switch {
+	case level > Entries:
+		return b.fromRows(t, level, x, y, w)
+	case level == Moments || len(x.entries) == 0 || len(y.entries) == 0:
+		return FromMoments(x, y, w), nil
+	}
+	mem.Resize(len(x.entries), &b.bins)
+	kernels.Axpby(t, b.bins, x.side.Scale, x.entries, -y.side.Scale, y.entries)
+	return fuse(x.side, y.side, kernels.Dot(t, b.bins, b.bins), w*featureOverlap(x.side, y.side), w), nil
+}
+
+// fromRows transports rows to rows. Of the cost |x_i − y_j|², plans change only the term −2·⟨x_i, y_j⟩.
+func (b *Bounder) fromRows(t *kernels.Team, level Level, x, y *Profile, w float64) (float64, error) {
+	sa, sb := x.side, y.side
+	b.gain.Resize(sa.Len(), sb.Len())
+	kernels.Gemm(t, true, false, 2*(1-w)*sa.Scale*sb.Scale, x.rows, y.rows, 0, b.gain)
+	mem.Resize(sa.Len(), &b.rows)
+	mem.Resize(sb.Len(), &b.cols)
+	kernels.Axpby(t, b.cols, -(1-w)*sb.Scale*sb.Scale, y.lengths, 0, y.lengths)
+	if w > 0 {
+		fa, fb := &sa.Features, &sb.Features
+		kernels.Gemm(t, true, false, 2*w*fa.Scale*fb.Scale, fa.Coordinates, fb.Coordinates, 1, b.gain)
+		kernels.Axpby(t, b.cols, 1, b.cols, -w*fb.Scale*fb.Scale, fb.Lengths)
+	}
+	if err := t.Err(); err != nil {
+		return 0, err
+	}
+	if level == Tightest {
+		b.simplex.Reset(t, sa.Weights, sb.Weights, b.gain, b.cols)
+		if err := b.simplex.Solve(b.gain); err != nil {
+			return 0, err
+		}
+		copy(b.cols, b.simplex.Potential())
+	}
+	// Any potentials with gain ≤ rows + cols bound the gain of every plan.
+	kernels.RowMax(t, b.rows, 1, b.gain, b.cols)
+	kernels.Axpby(t, b.rows, -1, b.rows, 0, b.rows)
+	kernels.ColMax(t, b.cols, 1, b.gain, b.rows)
+	gain := kernels.Dot(t, b.cols, sb.Weights) - kernels.Dot(t, b.rows, sa.Weights)
+	squares := sa.Scale*sa.Scale*kernels.Dot(t, x.lengths, sa.Weights) + sb.Scale*sb.Scale*kernels.Dot(t, y.lengths, sb.Weights)
+	return fuse(sa, sb, squares, gain, w), nil
+}
+
+// Best returns the greatest of the bounds between two sides.
+func (b *Bounder) Best(t *kernels.Team, sa, sb *space.Side, w float64) (best float64, err error) {
+	var x, y Profile
+	err = cmp.Or(b.Describe(t, &x, sa), b.Describe(t, &y, sb))
+	for level := Moments; level <= Tightest && err == nil; level++ {
+		var value float64
+		value, err = b.Bound(t, level, &x, &y, w)
+		best = max(best, value)
+	}
+	return best, err
+}

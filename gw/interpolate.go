@@ -1,0 +1,38 @@
+package gw
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gromov/gromov/gw/internal/average"
+	"github.com/gromov/gromov/gw/internal/crowd"
+	"github.com/gromov/gromov/gw/internal/fault"
+)
+
+// Interpolate returns, for each t in times, the barycenter of n points with weight 1−t on a and t on b.
+// Each starts from the one before and its plans, so a point keeps its meaning along the path.
+// One ε serves all. With the context's error, the frames finished so far are returned.
+func Interpolate(ctx context.Context, a, b Space, n int, times []float64, opt BarycenterOptions) ([]BarycenterResult, error) {
+	if opt.Lambda != nil {
+		return nil, fault.Invalid("Lambda would be ignored; Interpolate takes its weights from times")
+	}
+	for i, t := range times {
+		if !(t >= 0 && t <= 1) {
+			return nil, fault.Invalid("times[%d] is %g; it must be in [0, 1]", i, t)
+		}
+	}
+	job, err := newAveraging(ctx, []Space{a, b}, n, &opt)
+	if err != nil {
+		return nil, err
+	}
+	var frames []BarycenterResult
+	var unfinished error
+	state := job.start
+	for _, t := range times {
+		if state, err = average.Barycenter(ctx, job.pool, &job.shape, job.inputs, []float64{1 - t, t}, state); crowd.Fatal(err) != nil {
+			return frames, err
+		}
+		frames, unfinished = append(frames, job.result(state)), cmp.Or(unfinished, err)
+	}
+	return frames, unfinished
+}

@@ -1,0 +1,89 @@
+package gw
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gromov/gromov/gw/internal/collection"
+	"github.com/gromov/gromov/gw/internal/crowd"
+	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/space"
+)
+
+// A Neighbor is a space of an [Index] and its discrepancy from a query.
+type Neighbor struct {
+	Index       int
+	Discrepancy float64
+}
+
+// An Index answers nearest-neighbour queries. It is safe for concurrent use.
+type Index struct {
+	index  *collection.Index
+	survey survey
+}
+
+// NewIndex prepares spaces for queries, and keeps none of their memory. A RelativeEpsilon becomes
+// one ε, from these spaces alone. Queries do not call Options.Progress.
+func NewIndex(spaces []Space, opt Options) (*Index, error) {
+	pool, err := opt.pool()
+	if err != nil {
+		return nil, err
+	}
+	v := survey{config: &pool.Config}
+	inputs, err := v.addAll("spaces", spaces)
+	if err != nil {
+		return nil, err
+	}
+	index, err := collection.NewIndex(pool, inputs)
+	if err != nil {
+		return nil, err
+	}
+	v.config = &index.Config
+	return &Index{index, v}, nil
+}
+
+// Nearest returns the k spaces with the least Distance(query, space).Discrepancy, nearest first and
+// ties by index, or all spaces if there are fewer. Under the square loss it skips those that
+// [LowerBound] rules out, and the answer is still that of a full scan.
+// With the context's error it returns the best found so far.
+func (x *Index) Nearest(ctx context.Context, query Space, k int) ([]Neighbor, error) {
+	switch {
+	case x == nil || x.index == nil:
+		return nil, fault.Invalid("the Index was not made by NewIndex")
+	case k < 0:
+		return nil, fault.Invalid("k is %d; it must not be negative", k)
+	}
+	v := x.survey
+	if err := cmp.Or(checkContext(ctx), v.add(space.Named("query"), query), x.survey.checkPlan(query.N)); err != nil {
+		return nil, err
+	}
+	found, err := x.index.Nearest(ctx, space.Input(query), k)
+	var neighbors []Neighbor
+	for _, neighbor := range found {
+		neighbors = append(neighbors, Neighbor(neighbor))
+	}
+	return neighbors, err
+}
+
+// LowerBound returns a value that the discrepancy of no plan between a and b is below. It is the
+// best of Mémoli's bounds from the distribution of all entries and of each row, and counts the
+// features. It needs the square loss.
+func LowerBound(ctx context.Context, a, b Space, opt Options) (float64, error) {
+	pool, inputs, err := newCollection(ctx, []Space{a, b}, &opt)
+	if err != nil {
+		return 0, err
+	}
+	if !pool.Loss.Quadratic {
+		return 0, fault.Invalid("lower bounds are known only for the square loss")
+	}
+	_, sides, err := pool.Prepare(ctx, "spaces", inputs, nil, false)
+	if err != nil {
+		return 0, err
+	}
+	var value float64
+	err = pool.Each(ctx, 1, func(w *crowd.Worker, _ int) (err error) {
+		value, err = w.Bounder.Best(&w.Team, sides[0], sides[1], opt.FeatureWeight)
+		return err
+	})
+	return value, err
+}
