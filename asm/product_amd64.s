@@ -55,6 +55,9 @@ while6:
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
+	MOVQ       depth+16(FP), R10
+	CMPQ       R10, $0x40
+	JL         skip7
 	MOVQ       R9, R10
 	MOVQ       ldc+96(FP), R11
 	SHLQ       $0x02, R11
@@ -75,13 +78,15 @@ while6:
 	ADDQ       R11, R10
 	PREFETCHT0 31(R10)
 	PREFETCHT0 63(R10)
-	MOVQ       a+32(FP), R10
-	LEAQ       (R10)(AX*4), R11
-	MOVQ       R8, R12
-	MOVQ       depth+16(FP), R13
-	PCALIGN    $0x20
 
-repeat7:
+skip7:
+	MOVQ    a+32(FP), R10
+	LEAQ    (R10)(AX*4), R11
+	MOVQ    R8, R12
+	MOVQ    depth+16(FP), R13
+	PCALIGN $0x20
+
+repeat9:
 	VMOVUPS      (R12), Y13
 	VMOVUPS      32(R12), Y14
 	VBROADCASTSS (R10), Y15
@@ -106,7 +111,10 @@ repeat7:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat7
+	JNZ          repeat9
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip10
 	VMOVSD       alpha+24(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -122,9 +130,11 @@ repeat7:
 	VMULPS       Y13, Y10, Y10
 	VMULPS       Y13, Y11, Y11
 	VMULPS       Y13, Y12, Y12
+
+skip10:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip8
+	JZ           skip11
 	VMOVSD       beta+80(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -149,7 +159,7 @@ repeat7:
 	VFMADD231PS  (R10), Y13, Y11
 	VFMADD231PS  32(R10), Y13, Y12
 
-skip8:
+skip11:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -180,7 +190,7 @@ skip8:
 
 skip5:
 	CMPQ DI, $0x00000008
-	JLE  skip9
+	JLE  skip12
 
 	// 6×2 tile
 	VXORPS Y1, Y1, Y1
@@ -199,7 +209,7 @@ skip5:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat10:
+repeat14:
 	VMOVUPS      (R8), Y13
 	VMASKMOVPS   32(R8), Y0, Y14
 	VBROADCASTSS (DI), Y15
@@ -224,7 +234,10 @@ repeat10:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat10
+	JNZ          repeat14
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip15
 	VMOVSD       alpha+24(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -240,9 +253,11 @@ repeat10:
 	VMULPS       Y13, Y10, Y10
 	VMULPS       Y13, Y11, Y11
 	VMULPS       Y13, Y12, Y12
+
+skip15:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip11
+	JZ           skip16
 	VMOVSD       beta+80(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -273,7 +288,7 @@ repeat10:
 	VMASKMOVPS   32(DI), Y0, Y14
 	VFMADD231PS  Y14, Y13, Y12
 
-skip11:
+skip16:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -296,9 +311,9 @@ skip11:
 	VMASKMOVPS Y12, Y0, 32(DI)
 	JMP        advance2
 
-skip9:
+skip12:
 	CMPQ DI, $0x00000000
-	JLE  skip12
+	JLE  skip17
 
 	// 6×1 tile
 	VXORPS Y1, Y1, Y1
@@ -311,7 +326,7 @@ skip9:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat13:
+repeat19:
 	VMASKMOVPS   (R8), Y0, Y7
 	VBROADCASTSS (DI), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -329,7 +344,10 @@ repeat13:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat13
+	JNZ          repeat19
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip20
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -339,9 +357,11 @@ repeat13:
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
+
+skip20:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip14
+	JZ           skip21
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -366,7 +386,7 @@ repeat13:
 	VMASKMOVPS   (DI), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip14:
+skip21:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -383,19 +403,19 @@ skip14:
 	VMASKMOVPS Y6, Y0, (DI)
 	JMP        advance2
 
-skip12:
+skip17:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000005
-	JNE  skip15
+	JNE  skip22
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip16
+	JL   skip23
 
-while17:
+while24:
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -412,7 +432,7 @@ while17:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat18:
+repeat26:
 	VMOVUPS      (R12), Y11
 	VMOVUPS      32(R12), Y12
 	VBROADCASTSS (R10), Y13
@@ -434,7 +454,10 @@ repeat18:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat18
+	JNZ          repeat26
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip27
 	VMOVSD       alpha+24(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -448,9 +471,11 @@ repeat18:
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
+
+skip27:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip19
+	JZ           skip28
 	VMOVSD       beta+80(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -472,7 +497,7 @@ repeat18:
 	VFMADD231PS  (R10), Y11, Y9
 	VFMADD231PS  32(R10), Y11, Y10
 
-skip19:
+skip28:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -496,11 +521,11 @@ skip19:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while17
+	JGE     while24
 
-skip16:
+skip23:
 	CMPQ DI, $0x00000008
-	JLE  skip20
+	JLE  skip29
 
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
@@ -517,7 +542,7 @@ skip16:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat21:
+repeat31:
 	VMOVUPS      (R8), Y11
 	VMASKMOVPS   32(R8), Y0, Y12
 	VBROADCASTSS (DI), Y13
@@ -539,7 +564,10 @@ repeat21:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat21
+	JNZ          repeat31
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip32
 	VMOVSD       alpha+24(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -553,9 +581,11 @@ repeat21:
 	VMULPS       Y11, Y8, Y8
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
+
+skip32:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip22
+	JZ           skip33
 	VMOVSD       beta+80(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -582,7 +612,7 @@ repeat21:
 	VMASKMOVPS   32(DI), Y0, Y12
 	VFMADD231PS  Y12, Y11, Y10
 
-skip22:
+skip33:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -602,9 +632,9 @@ skip22:
 	VMASKMOVPS Y10, Y0, 32(DI)
 	JMP        advance2
 
-skip20:
+skip29:
 	CMPQ DI, $0x00000000
-	JLE  skip23
+	JLE  skip34
 
 	// 5×1 tile
 	VXORPS Y1, Y1, Y1
@@ -616,7 +646,7 @@ skip20:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat24:
+repeat36:
 	VMASKMOVPS   (R8), Y0, Y6
 	VBROADCASTSS (DI), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -632,7 +662,10 @@ repeat24:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat24
+	JNZ          repeat36
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip37
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Y6
@@ -641,9 +674,11 @@ repeat24:
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
+
+skip37:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip25
+	JZ           skip38
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Y6
@@ -665,7 +700,7 @@ repeat24:
 	VMASKMOVPS   (DI), Y0, Y7
 	VFMADD231PS  Y7, Y6, Y5
 
-skip25:
+skip38:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -680,19 +715,19 @@ skip25:
 	VMASKMOVPS Y5, Y0, (DI)
 	JMP        advance2
 
-skip23:
+skip34:
 	JMP advance2
 
-skip15:
+skip22:
 	CMPQ SI, $0x00000004
-	JNE  skip26
+	JNE  skip39
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip27
+	JL   skip40
 
-while28:
+while41:
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -706,7 +741,7 @@ while28:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat29:
+repeat43:
 	VMOVUPS      (R11), Y9
 	VMOVUPS      32(R11), Y10
 	VBROADCASTSS (R10), Y11
@@ -724,7 +759,10 @@ repeat29:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat29
+	JNZ          repeat43
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip44
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -736,9 +774,11 @@ repeat29:
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
+
+skip44:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip30
+	JZ           skip45
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -757,7 +797,7 @@ repeat29:
 	VFMADD231PS  (R10), Y9, Y7
 	VFMADD231PS  32(R10), Y9, Y8
 
-skip30:
+skip45:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -778,11 +818,11 @@ skip30:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while28
+	JGE     while41
 
-skip27:
+skip40:
 	CMPQ DI, $0x00000008
-	JLE  skip31
+	JLE  skip46
 
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
@@ -796,7 +836,7 @@ skip27:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat32:
+repeat48:
 	VMOVUPS      (R8), Y9
 	VMASKMOVPS   32(R8), Y0, Y10
 	VBROADCASTSS (DI), Y11
@@ -814,7 +854,10 @@ repeat32:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat32
+	JNZ          repeat48
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip49
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -826,9 +869,11 @@ repeat32:
 	VMULPS       Y9, Y6, Y6
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
+
+skip49:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip33
+	JZ           skip50
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -851,7 +896,7 @@ repeat32:
 	VMASKMOVPS   32(DI), Y0, Y10
 	VFMADD231PS  Y10, Y9, Y8
 
-skip33:
+skip50:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -868,9 +913,9 @@ skip33:
 	VMASKMOVPS Y8, Y0, 32(DI)
 	JMP        advance2
 
-skip31:
+skip46:
 	CMPQ DI, $0x00000000
-	JLE  skip34
+	JLE  skip51
 
 	// 4×1 tile
 	VXORPS Y1, Y1, Y1
@@ -880,7 +925,7 @@ skip31:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat35:
+repeat53:
 	VMASKMOVPS   (R8), Y0, Y5
 	VBROADCASTSS (DI), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -893,7 +938,10 @@ repeat35:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat35
+	JNZ          repeat53
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip54
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -901,9 +949,11 @@ repeat35:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
+
+skip54:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip36
+	JZ           skip55
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -922,7 +972,7 @@ repeat35:
 	VMASKMOVPS   (DI), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip36:
+skip55:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -935,19 +985,19 @@ skip36:
 	VMASKMOVPS Y4, Y0, (DI)
 	JMP        advance2
 
-skip34:
+skip51:
 	JMP advance2
 
-skip26:
+skip39:
 	CMPQ SI, $0x00000003
-	JNE  skip37
+	JNE  skip56
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip38
+	JL   skip57
 
-while39:
+while58:
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -959,7 +1009,7 @@ while39:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat40:
+repeat60:
 	VMOVUPS      (R11), Y7
 	VMOVUPS      32(R11), Y8
 	VBROADCASTSS (R10), Y9
@@ -974,7 +1024,10 @@ repeat40:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat40
+	JNZ          repeat60
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip61
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -984,9 +1037,11 @@ repeat40:
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
+
+skip61:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip41
+	JZ           skip62
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1002,7 +1057,7 @@ repeat40:
 	VFMADD231PS  (R10), Y7, Y5
 	VFMADD231PS  32(R10), Y7, Y6
 
-skip41:
+skip62:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1020,11 +1075,11 @@ skip41:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while39
+	JGE     while58
 
-skip38:
+skip57:
 	CMPQ DI, $0x00000008
-	JLE  skip42
+	JLE  skip63
 
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1036,7 +1091,7 @@ skip38:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat43:
+repeat65:
 	VMOVUPS      (R8), Y7
 	VMASKMOVPS   32(R8), Y0, Y8
 	VBROADCASTSS (DI), Y9
@@ -1051,7 +1106,10 @@ repeat43:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat43
+	JNZ          repeat65
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip66
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1061,9 +1119,11 @@ repeat43:
 	VMULPS       Y7, Y4, Y4
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
+
+skip66:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip44
+	JZ           skip67
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1082,7 +1142,7 @@ repeat43:
 	VMASKMOVPS   32(DI), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip44:
+skip67:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1096,9 +1156,9 @@ skip44:
 	VMASKMOVPS Y6, Y0, 32(DI)
 	JMP        advance2
 
-skip42:
+skip63:
 	CMPQ DI, $0x00000000
-	JLE  skip45
+	JLE  skip68
 
 	// 3×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1107,7 +1167,7 @@ skip42:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat46:
+repeat70:
 	VMASKMOVPS   (R8), Y0, Y4
 	VBROADCASTSS (DI), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -1118,16 +1178,21 @@ repeat46:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat46
+	JNZ          repeat70
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip71
 	VMOVSD       alpha+24(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
+
+skip71:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip47
+	JZ           skip72
 	VMOVSD       beta+80(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Y4
@@ -1143,7 +1208,7 @@ repeat46:
 	VMASKMOVPS   (DI), Y0, Y5
 	VFMADD231PS  Y5, Y4, Y3
 
-skip47:
+skip72:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1154,19 +1219,19 @@ skip47:
 	VMASKMOVPS Y3, Y0, (DI)
 	JMP        advance2
 
-skip45:
+skip68:
 	JMP advance2
 
-skip37:
+skip56:
 	CMPQ SI, $0x00000002
-	JNE  skip48
+	JNE  skip73
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip49
+	JL   skip74
 
-while50:
+while75:
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1176,7 +1241,7 @@ while50:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat51:
+repeat77:
 	VMOVUPS      (R11), Y5
 	VMOVUPS      32(R11), Y6
 	VBROADCASTSS (R10), Y7
@@ -1188,7 +1253,10 @@ repeat51:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat51
+	JNZ          repeat77
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip78
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1196,9 +1264,11 @@ repeat51:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
+
+skip78:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip52
+	JZ           skip79
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1211,7 +1281,7 @@ repeat51:
 	VFMADD231PS  (R10), Y5, Y3
 	VFMADD231PS  32(R10), Y5, Y4
 
-skip52:
+skip79:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1226,11 +1296,11 @@ skip52:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while50
+	JGE     while75
 
-skip49:
+skip74:
 	CMPQ DI, $0x00000008
-	JLE  skip53
+	JLE  skip80
 
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1240,7 +1310,7 @@ skip49:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat54:
+repeat82:
 	VMOVUPS      (R8), Y5
 	VMASKMOVPS   32(R8), Y0, Y6
 	VBROADCASTSS (DI), Y7
@@ -1252,7 +1322,10 @@ repeat54:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat54
+	JNZ          repeat82
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip83
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1260,9 +1333,11 @@ repeat54:
 	VMULPS       Y5, Y2, Y2
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
+
+skip83:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip55
+	JZ           skip84
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1277,7 +1352,7 @@ repeat54:
 	VMASKMOVPS   32(DI), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip55:
+skip84:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1288,9 +1363,9 @@ skip55:
 	VMASKMOVPS Y4, Y0, 32(DI)
 	JMP        advance2
 
-skip53:
+skip80:
 	CMPQ DI, $0x00000000
-	JLE  skip56
+	JLE  skip85
 
 	// 2×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1298,7 +1373,7 @@ skip53:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat57:
+repeat87:
 	VMASKMOVPS   (R8), Y0, Y3
 	VBROADCASTSS (DI), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -1307,15 +1382,20 @@ repeat57:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat57
+	JNZ          repeat87
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip88
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
+
+skip88:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip58
+	JZ           skip89
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1328,7 +1408,7 @@ repeat57:
 	VMASKMOVPS   (DI), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip58:
+skip89:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1337,19 +1417,19 @@ skip58:
 	VMASKMOVPS Y2, Y0, (DI)
 	JMP        advance2
 
-skip56:
+skip85:
 	JMP advance2
 
-skip48:
+skip73:
 	CMPQ SI, $0x00000001
-	JNE  skip59
+	JNE  skip90
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip60
+	JL   skip91
 
-while61:
+while92:
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1357,7 +1437,7 @@ while61:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat62:
+repeat94:
 	VMOVUPS      (R11), Y3
 	VMOVUPS      32(R11), Y4
 	VBROADCASTSS (R10), Y5
@@ -1366,15 +1446,20 @@ repeat62:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat62
+	JNZ          repeat94
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip95
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
+
+skip95:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip63
+	JZ           skip96
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1384,7 +1469,7 @@ repeat62:
 	VFMADD231PS  (R10), Y3, Y1
 	VFMADD231PS  32(R10), Y3, Y2
 
-skip63:
+skip96:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1396,11 +1481,11 @@ skip63:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while61
+	JGE     while92
 
-skip60:
+skip91:
 	CMPQ DI, $0x00000008
-	JLE  skip64
+	JLE  skip97
 
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1408,7 +1493,7 @@ skip60:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat65:
+repeat99:
 	VMOVUPS      (R8), Y3
 	VMASKMOVPS   32(R8), Y0, Y4
 	VBROADCASTSS (DI), Y5
@@ -1417,15 +1502,20 @@ repeat65:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat65
+	JNZ          repeat99
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip100
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
+
+skip100:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip66
+	JZ           skip101
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1436,7 +1526,7 @@ repeat65:
 	VMASKMOVPS   32(DI), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip66:
+skip101:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1444,30 +1534,35 @@ skip66:
 	VMASKMOVPS Y2, Y0, 32(DI)
 	JMP        advance2
 
-skip64:
+skip97:
 	CMPQ DI, $0x00000000
-	JLE  skip67
+	JLE  skip102
 
 	// 1×1 tile
 	VXORPS Y1, Y1, Y1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat68:
+repeat104:
 	VMASKMOVPS   (R8), Y0, Y2
 	VBROADCASTSS (DI), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat68
+	JNZ          repeat104
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip105
 	VMOVSD       alpha+24(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Y2
 	VMULPS       Y2, Y1, Y1
+
+skip105:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip69
+	JZ           skip106
 	VMOVSD       beta+80(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Y2
@@ -1477,17 +1572,17 @@ repeat68:
 	VMASKMOVPS   (DI), Y0, Y3
 	VFMADD231PS  Y3, Y2, Y1
 
-skip69:
+skip106:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
 	VMASKMOVPS Y1, Y0, (DI)
 	JMP        advance2
 
-skip67:
+skip102:
 	JMP advance2
 
-skip59:
+skip90:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8
@@ -1558,6 +1653,9 @@ while6:
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
 	VXORPS     Y12, Y12, Y12
+	MOVQ       depth+16(FP), R10
+	CMPQ       R10, $0x40
+	JL         skip7
 	MOVQ       R9, R10
 	MOVQ       ldc+96(FP), R11
 	SHLQ       $0x03, R11
@@ -1578,13 +1676,15 @@ while6:
 	ADDQ       R11, R10
 	PREFETCHT0 31(R10)
 	PREFETCHT0 63(R10)
-	MOVQ       a+32(FP), R10
-	LEAQ       (R10)(AX*4), R11
-	MOVQ       R8, R12
-	MOVQ       depth+16(FP), R13
-	PCALIGN    $0x20
 
-repeat7:
+skip7:
+	MOVQ    a+32(FP), R10
+	LEAQ    (R10)(AX*4), R11
+	MOVQ    R8, R12
+	MOVQ    depth+16(FP), R13
+	PCALIGN $0x20
+
+repeat9:
 	VMOVUPS      (R12), Y13
 	VMOVUPS      32(R12), Y14
 	VBROADCASTSD (R10), Y15
@@ -1609,7 +1709,10 @@ repeat7:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat7
+	JNZ          repeat9
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip10
 	VMOVSD       alpha+24(FP), X13
 	VBROADCASTSD X13, Y13
 	VMULPD       Y13, Y1, Y1
@@ -1624,9 +1727,11 @@ repeat7:
 	VMULPD       Y13, Y10, Y10
 	VMULPD       Y13, Y11, Y11
 	VMULPD       Y13, Y12, Y12
+
+skip10:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip8
+	JZ           skip11
 	VMOVSD       beta+80(FP), X13
 	VBROADCASTSD X13, Y13
 	MOVQ         R9, R10
@@ -1650,7 +1755,7 @@ repeat7:
 	VFMADD231PD  (R10), Y13, Y11
 	VFMADD231PD  32(R10), Y13, Y12
 
-skip8:
+skip11:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -1681,7 +1786,7 @@ skip8:
 
 skip5:
 	CMPQ DI, $0x00000004
-	JLE  skip9
+	JLE  skip12
 
 	// 6×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1700,7 +1805,7 @@ skip5:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat10:
+repeat14:
 	VMOVUPS      (R8), Y13
 	VMASKMOVPD   32(R8), Y0, Y14
 	VBROADCASTSD (DI), Y15
@@ -1725,7 +1830,10 @@ repeat10:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat10
+	JNZ          repeat14
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip15
 	VMOVSD       alpha+24(FP), X13
 	VBROADCASTSD X13, Y13
 	VMULPD       Y13, Y1, Y1
@@ -1740,9 +1848,11 @@ repeat10:
 	VMULPD       Y13, Y10, Y10
 	VMULPD       Y13, Y11, Y11
 	VMULPD       Y13, Y12, Y12
+
+skip15:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip11
+	JZ           skip16
 	VMOVSD       beta+80(FP), X13
 	VBROADCASTSD X13, Y13
 	MOVQ         R9, DI
@@ -1772,7 +1882,7 @@ repeat10:
 	VMASKMOVPD   32(DI), Y0, Y14
 	VFMADD231PD  Y14, Y13, Y12
 
-skip11:
+skip16:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -1795,9 +1905,9 @@ skip11:
 	VMASKMOVPD Y12, Y0, 32(DI)
 	JMP        advance2
 
-skip9:
+skip12:
 	CMPQ DI, $0x00000000
-	JLE  skip12
+	JLE  skip17
 
 	// 6×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1810,7 +1920,7 @@ skip9:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat13:
+repeat19:
 	VMASKMOVPD   (R8), Y0, Y7
 	VBROADCASTSD (DI), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -1828,7 +1938,10 @@ repeat13:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat13
+	JNZ          repeat19
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip20
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -1837,9 +1950,11 @@ repeat13:
 	VMULPD       Y7, Y4, Y4
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
+
+skip20:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip14
+	JZ           skip21
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, DI
@@ -1863,7 +1978,7 @@ repeat13:
 	VMASKMOVPD   (DI), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y6
 
-skip14:
+skip21:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -1880,19 +1995,19 @@ skip14:
 	VMASKMOVPD Y6, Y0, (DI)
 	JMP        advance2
 
-skip12:
+skip17:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000005
-	JNE  skip15
+	JNE  skip22
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip16
+	JL   skip23
 
-while17:
+while24:
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1909,7 +2024,7 @@ while17:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat18:
+repeat26:
 	VMOVUPS      (R12), Y11
 	VMOVUPS      32(R12), Y12
 	VBROADCASTSD (R10), Y13
@@ -1931,7 +2046,10 @@ repeat18:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat18
+	JNZ          repeat26
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip27
 	VMOVSD       alpha+24(FP), X11
 	VBROADCASTSD X11, Y11
 	VMULPD       Y11, Y1, Y1
@@ -1944,9 +2062,11 @@ repeat18:
 	VMULPD       Y11, Y8, Y8
 	VMULPD       Y11, Y9, Y9
 	VMULPD       Y11, Y10, Y10
+
+skip27:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip19
+	JZ           skip28
 	VMOVSD       beta+80(FP), X11
 	VBROADCASTSD X11, Y11
 	MOVQ         R9, R10
@@ -1967,7 +2087,7 @@ repeat18:
 	VFMADD231PD  (R10), Y11, Y9
 	VFMADD231PD  32(R10), Y11, Y10
 
-skip19:
+skip28:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -1991,11 +2111,11 @@ skip19:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while17
+	JGE     while24
 
-skip16:
+skip23:
 	CMPQ DI, $0x00000004
-	JLE  skip20
+	JLE  skip29
 
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2012,7 +2132,7 @@ skip16:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat21:
+repeat31:
 	VMOVUPS      (R8), Y11
 	VMASKMOVPD   32(R8), Y0, Y12
 	VBROADCASTSD (DI), Y13
@@ -2034,7 +2154,10 @@ repeat21:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat21
+	JNZ          repeat31
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip32
 	VMOVSD       alpha+24(FP), X11
 	VBROADCASTSD X11, Y11
 	VMULPD       Y11, Y1, Y1
@@ -2047,9 +2170,11 @@ repeat21:
 	VMULPD       Y11, Y8, Y8
 	VMULPD       Y11, Y9, Y9
 	VMULPD       Y11, Y10, Y10
+
+skip32:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip22
+	JZ           skip33
 	VMOVSD       beta+80(FP), X11
 	VBROADCASTSD X11, Y11
 	MOVQ         R9, DI
@@ -2075,7 +2200,7 @@ repeat21:
 	VMASKMOVPD   32(DI), Y0, Y12
 	VFMADD231PD  Y12, Y11, Y10
 
-skip22:
+skip33:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2095,9 +2220,9 @@ skip22:
 	VMASKMOVPD Y10, Y0, 32(DI)
 	JMP        advance2
 
-skip20:
+skip29:
 	CMPQ DI, $0x00000000
-	JLE  skip23
+	JLE  skip34
 
 	// 5×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2109,7 +2234,7 @@ skip20:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat24:
+repeat36:
 	VMASKMOVPD   (R8), Y0, Y6
 	VBROADCASTSD (DI), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -2125,7 +2250,10 @@ repeat24:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat24
+	JNZ          repeat36
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip37
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Y6
 	VMULPD       Y6, Y1, Y1
@@ -2133,9 +2261,11 @@ repeat24:
 	VMULPD       Y6, Y3, Y3
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
+
+skip37:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip25
+	JZ           skip38
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Y6
 	MOVQ         R9, DI
@@ -2156,7 +2286,7 @@ repeat24:
 	VMASKMOVPD   (DI), Y0, Y7
 	VFMADD231PD  Y7, Y6, Y5
 
-skip25:
+skip38:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2171,19 +2301,19 @@ skip25:
 	VMASKMOVPD Y5, Y0, (DI)
 	JMP        advance2
 
-skip23:
+skip34:
 	JMP advance2
 
-skip15:
+skip22:
 	CMPQ SI, $0x00000004
-	JNE  skip26
+	JNE  skip39
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip27
+	JL   skip40
 
-while28:
+while41:
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2197,7 +2327,7 @@ while28:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat29:
+repeat43:
 	VMOVUPS      (R11), Y9
 	VMOVUPS      32(R11), Y10
 	VBROADCASTSD (R10), Y11
@@ -2215,7 +2345,10 @@ repeat29:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat29
+	JNZ          repeat43
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip44
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Y9
 	VMULPD       Y9, Y1, Y1
@@ -2226,9 +2359,11 @@ repeat29:
 	VMULPD       Y9, Y6, Y6
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
+
+skip44:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip30
+	JZ           skip45
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Y9
 	MOVQ         R9, R10
@@ -2246,7 +2381,7 @@ repeat29:
 	VFMADD231PD  (R10), Y9, Y7
 	VFMADD231PD  32(R10), Y9, Y8
 
-skip30:
+skip45:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2267,11 +2402,11 @@ skip30:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while28
+	JGE     while41
 
-skip27:
+skip40:
 	CMPQ DI, $0x00000004
-	JLE  skip31
+	JLE  skip46
 
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2285,7 +2420,7 @@ skip27:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat32:
+repeat48:
 	VMOVUPS      (R8), Y9
 	VMASKMOVPD   32(R8), Y0, Y10
 	VBROADCASTSD (DI), Y11
@@ -2303,7 +2438,10 @@ repeat32:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat32
+	JNZ          repeat48
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip49
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Y9
 	VMULPD       Y9, Y1, Y1
@@ -2314,9 +2452,11 @@ repeat32:
 	VMULPD       Y9, Y6, Y6
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
+
+skip49:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip33
+	JZ           skip50
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Y9
 	MOVQ         R9, DI
@@ -2338,7 +2478,7 @@ repeat32:
 	VMASKMOVPD   32(DI), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y8
 
-skip33:
+skip50:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2355,9 +2495,9 @@ skip33:
 	VMASKMOVPD Y8, Y0, 32(DI)
 	JMP        advance2
 
-skip31:
+skip46:
 	CMPQ DI, $0x00000000
-	JLE  skip34
+	JLE  skip51
 
 	// 4×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2367,7 +2507,7 @@ skip31:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat35:
+repeat53:
 	VMASKMOVPD   (R8), Y0, Y5
 	VBROADCASTSD (DI), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -2380,16 +2520,21 @@ repeat35:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat35
+	JNZ          repeat53
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip54
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
+
+skip54:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip36
+	JZ           skip55
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, DI
@@ -2407,7 +2552,7 @@ repeat35:
 	VMASKMOVPD   (DI), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y4
 
-skip36:
+skip55:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2420,19 +2565,19 @@ skip36:
 	VMASKMOVPD Y4, Y0, (DI)
 	JMP        advance2
 
-skip34:
+skip51:
 	JMP advance2
 
-skip26:
+skip39:
 	CMPQ SI, $0x00000003
-	JNE  skip37
+	JNE  skip56
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip38
+	JL   skip57
 
-while39:
+while58:
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2444,7 +2589,7 @@ while39:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat40:
+repeat60:
 	VMOVUPS      (R11), Y7
 	VMOVUPS      32(R11), Y8
 	VBROADCASTSD (R10), Y9
@@ -2459,7 +2604,10 @@ repeat40:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat40
+	JNZ          repeat60
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip61
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -2468,9 +2616,11 @@ repeat40:
 	VMULPD       Y7, Y4, Y4
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
+
+skip61:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip41
+	JZ           skip62
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, R10
@@ -2485,7 +2635,7 @@ repeat40:
 	VFMADD231PD  (R10), Y7, Y5
 	VFMADD231PD  32(R10), Y7, Y6
 
-skip41:
+skip62:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2503,11 +2653,11 @@ skip41:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while39
+	JGE     while58
 
-skip38:
+skip57:
 	CMPQ DI, $0x00000004
-	JLE  skip42
+	JLE  skip63
 
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2519,7 +2669,7 @@ skip38:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat43:
+repeat65:
 	VMOVUPS      (R8), Y7
 	VMASKMOVPD   32(R8), Y0, Y8
 	VBROADCASTSD (DI), Y9
@@ -2534,7 +2684,10 @@ repeat43:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat43
+	JNZ          repeat65
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip66
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -2543,9 +2696,11 @@ repeat43:
 	VMULPD       Y7, Y4, Y4
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
+
+skip66:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip44
+	JZ           skip67
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, DI
@@ -2563,7 +2718,7 @@ repeat43:
 	VMASKMOVPD   32(DI), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y6
 
-skip44:
+skip67:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2577,9 +2732,9 @@ skip44:
 	VMASKMOVPD Y6, Y0, 32(DI)
 	JMP        advance2
 
-skip42:
+skip63:
 	CMPQ DI, $0x00000000
-	JLE  skip45
+	JLE  skip68
 
 	// 3×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2588,7 +2743,7 @@ skip42:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat46:
+repeat70:
 	VMASKMOVPD   (R8), Y0, Y4
 	VBROADCASTSD (DI), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -2599,15 +2754,20 @@ repeat46:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat46
+	JNZ          repeat70
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip71
 	VMOVSD       alpha+24(FP), X4
 	VBROADCASTSD X4, Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
+
+skip71:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip47
+	JZ           skip72
 	VMOVSD       beta+80(FP), X4
 	VBROADCASTSD X4, Y4
 	MOVQ         R9, DI
@@ -2622,7 +2782,7 @@ repeat46:
 	VMASKMOVPD   (DI), Y0, Y5
 	VFMADD231PD  Y5, Y4, Y3
 
-skip47:
+skip72:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2633,19 +2793,19 @@ skip47:
 	VMASKMOVPD Y3, Y0, (DI)
 	JMP        advance2
 
-skip45:
+skip68:
 	JMP advance2
 
-skip37:
+skip56:
 	CMPQ SI, $0x00000002
-	JNE  skip48
+	JNE  skip73
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip49
+	JL   skip74
 
-while50:
+while75:
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2655,7 +2815,7 @@ while50:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat51:
+repeat77:
 	VMOVUPS      (R11), Y5
 	VMOVUPS      32(R11), Y6
 	VBROADCASTSD (R10), Y7
@@ -2667,16 +2827,21 @@ repeat51:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat51
+	JNZ          repeat77
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip78
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
+
+skip78:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip52
+	JZ           skip79
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, R10
@@ -2688,7 +2853,7 @@ repeat51:
 	VFMADD231PD  (R10), Y5, Y3
 	VFMADD231PD  32(R10), Y5, Y4
 
-skip52:
+skip79:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2703,11 +2868,11 @@ skip52:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while50
+	JGE     while75
 
-skip49:
+skip74:
 	CMPQ DI, $0x00000004
-	JLE  skip53
+	JLE  skip80
 
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2717,7 +2882,7 @@ skip49:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat54:
+repeat82:
 	VMOVUPS      (R8), Y5
 	VMASKMOVPD   32(R8), Y0, Y6
 	VBROADCASTSD (DI), Y7
@@ -2729,16 +2894,21 @@ repeat54:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat54
+	JNZ          repeat82
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip83
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
 	VMULPD       Y5, Y2, Y2
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
+
+skip83:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip55
+	JZ           skip84
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, DI
@@ -2752,7 +2922,7 @@ repeat54:
 	VMASKMOVPD   32(DI), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y4
 
-skip55:
+skip84:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2763,9 +2933,9 @@ skip55:
 	VMASKMOVPD Y4, Y0, 32(DI)
 	JMP        advance2
 
-skip53:
+skip80:
 	CMPQ DI, $0x00000000
-	JLE  skip56
+	JLE  skip85
 
 	// 2×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2773,7 +2943,7 @@ skip53:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat57:
+repeat87:
 	VMASKMOVPD   (R8), Y0, Y3
 	VBROADCASTSD (DI), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -2782,14 +2952,19 @@ repeat57:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat57
+	JNZ          repeat87
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip88
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
+
+skip88:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip58
+	JZ           skip89
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, DI
@@ -2801,7 +2976,7 @@ repeat57:
 	VMASKMOVPD   (DI), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
 
-skip58:
+skip89:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2810,19 +2985,19 @@ skip58:
 	VMASKMOVPD Y2, Y0, (DI)
 	JMP        advance2
 
-skip56:
+skip85:
 	JMP advance2
 
-skip48:
+skip73:
 	CMPQ SI, $0x00000001
-	JNE  skip59
+	JNE  skip90
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip60
+	JL   skip91
 
-while61:
+while92:
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2830,7 +3005,7 @@ while61:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat62:
+repeat94:
 	VMOVUPS      (R11), Y3
 	VMOVUPS      32(R11), Y4
 	VBROADCASTSD (R10), Y5
@@ -2839,14 +3014,19 @@ repeat62:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat62
+	JNZ          repeat94
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip95
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
+
+skip95:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip63
+	JZ           skip96
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, R10
@@ -2855,7 +3035,7 @@ repeat62:
 	VFMADD231PD  (R10), Y3, Y1
 	VFMADD231PD  32(R10), Y3, Y2
 
-skip63:
+skip96:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2867,11 +3047,11 @@ skip63:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while61
+	JGE     while92
 
-skip60:
+skip91:
 	CMPQ DI, $0x00000004
-	JLE  skip64
+	JLE  skip97
 
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2879,7 +3059,7 @@ skip60:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat65:
+repeat99:
 	VMOVUPS      (R8), Y3
 	VMASKMOVPD   32(R8), Y0, Y4
 	VBROADCASTSD (DI), Y5
@@ -2888,14 +3068,19 @@ repeat65:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat65
+	JNZ          repeat99
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip100
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
+
+skip100:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip66
+	JZ           skip101
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, DI
@@ -2905,7 +3090,7 @@ repeat65:
 	VMASKMOVPD   32(DI), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
 
-skip66:
+skip101:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2913,29 +3098,34 @@ skip66:
 	VMASKMOVPD Y2, Y0, 32(DI)
 	JMP        advance2
 
-skip64:
+skip97:
 	CMPQ DI, $0x00000000
-	JLE  skip67
+	JLE  skip102
 
 	// 1×1 tile
 	VXORPS Y1, Y1, Y1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat68:
+repeat104:
 	VMASKMOVPD   (R8), Y0, Y2
 	VBROADCASTSD (DI), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat68
+	JNZ          repeat104
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip105
 	VMOVSD       alpha+24(FP), X2
 	VBROADCASTSD X2, Y2
 	VMULPD       Y2, Y1, Y1
+
+skip105:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip69
+	JZ           skip106
 	VMOVSD       beta+80(FP), X2
 	VBROADCASTSD X2, Y2
 	MOVQ         R9, DI
@@ -2944,17 +3134,17 @@ repeat68:
 	VMASKMOVPD   (DI), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 
-skip69:
+skip106:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
 	VMASKMOVPD Y1, Y0, (DI)
 	JMP        advance2
 
-skip67:
+skip102:
 	JMP advance2
 
-skip59:
+skip90:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8
@@ -2975,7 +3165,7 @@ DATA indices_AVX2F64<>+24(SB)/8, $0x0000000000000003
 GLOBL indices_AVX2F64<>(SB), RODATA|NOPTR, $32
 
 // func gemmAVX512F32(rows int, cols int, depth int, alpha float64, a unsafe.Pointer, aRow int, aCol int, b unsafe.Pointer, ldb int, panel int, beta float64, c unsafe.Pointer, ldc int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, FMA3, MMX+
 TEXT ·gemmAVX512F32(SB), NOSPLIT, $0-104
 	MOVQ  aRow+40(FP), AX
 	SHLQ  $0x02, AX
@@ -3037,6 +3227,9 @@ while6:
 	VXORPS     Z21, Z21, Z21
 	VXORPS     Z22, Z22, Z22
 	VXORPS     Z23, Z23, Z23
+	MOVQ       depth+16(FP), R10
+	CMPQ       R10, $0x40
+	JL         skip7
 	MOVQ       R9, R10
 	MOVQ       ldc+96(FP), R11
 	SHLQ       $0x02, R11
@@ -3071,13 +3264,15 @@ while6:
 	PREFETCHT0 63(R10)
 	PREFETCHT0 127(R10)
 	PREFETCHT0 191(R10)
-	MOVQ       a+32(FP), R10
-	LEAQ       (R10)(AX*4), R11
-	MOVQ       R8, R12
-	MOVQ       depth+16(FP), R13
-	PCALIGN    $0x20
 
-repeat7:
+skip7:
+	MOVQ    a+32(FP), R10
+	LEAQ    (R10)(AX*4), R11
+	MOVQ    R8, R12
+	MOVQ    depth+16(FP), R13
+	PCALIGN $0x20
+
+repeat9:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -3117,7 +3312,10 @@ repeat7:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat7
+	JNZ          repeat9
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip10
 	VMOVSD       alpha+24(FP), X24
 	VCVTSD2SS    X24, X24, X24
 	VBROADCASTSS X24, Z24
@@ -3145,9 +3343,11 @@ repeat7:
 	VMULPS       Z24, Z21, Z21
 	VMULPS       Z24, Z22, Z22
 	VMULPS       Z24, Z23, Z23
+
+skip10:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip8
+	JZ           skip11
 	VMOVSD       beta+80(FP), X24
 	VCVTSD2SS    X24, X24, X24
 	VBROADCASTSS X24, Z24
@@ -3186,7 +3386,7 @@ repeat7:
 	VFMADD231PS  64(R10), Z24, Z22
 	VFMADD231PS  128(R10), Z24, Z23
 
-skip8:
+skip11:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -3231,7 +3431,7 @@ skip8:
 
 skip5:
 	CMPQ DI, $0x00000020
-	JLE  skip9
+	JLE  skip12
 
 	// 8×3 tile
 	VXORPS Z0, Z0, Z0
@@ -3261,8 +3461,55 @@ skip5:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip14
 
-repeat10:
+repeat15:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS.Z    128(R8), K1, Z26
+	VBROADCASTSS (DI), Z27
+	VFMADD231PS  Z24, Z27, Z0
+	VFMADD231PS  Z25, Z27, Z1
+	VFMADD231PS  Y26, Y27, Y2
+	VBROADCASTSS (DI)(AX*1), Z27
+	VFMADD231PS  Z24, Z27, Z3
+	VFMADD231PS  Z25, Z27, Z4
+	VFMADD231PS  Y26, Y27, Y5
+	VBROADCASTSS (DI)(AX*2), Z27
+	VFMADD231PS  Z24, Z27, Z6
+	VFMADD231PS  Z25, Z27, Z7
+	VFMADD231PS  Y26, Y27, Y8
+	VBROADCASTSS (DI)(BX*1), Z27
+	VFMADD231PS  Z24, Z27, Z9
+	VFMADD231PS  Z25, Z27, Z10
+	VFMADD231PS  Y26, Y27, Y11
+	VBROADCASTSS (R10), Z27
+	VFMADD231PS  Z24, Z27, Z12
+	VFMADD231PS  Z25, Z27, Z13
+	VFMADD231PS  Y26, Y27, Y14
+	VBROADCASTSS (R10)(AX*1), Z27
+	VFMADD231PS  Z24, Z27, Z15
+	VFMADD231PS  Z25, Z27, Z16
+	VFMADD231PS  Y26, Y27, Y17
+	VBROADCASTSS (R10)(AX*2), Z27
+	VFMADD231PS  Z24, Z27, Z18
+	VFMADD231PS  Z25, Z27, Z19
+	VFMADD231PS  Y26, Y27, Y20
+	VBROADCASTSS (R10)(BX*1), Z27
+	VFMADD231PS  Z24, Z27, Z21
+	VFMADD231PS  Z25, Z27, Z22
+	VFMADD231PS  Y26, Y27, Y23
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat15
+	JMP          summed13
+
+skip14:
+repeat16:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS.Z    128(R8), K1, Z26
@@ -3302,7 +3549,12 @@ repeat10:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat10
+	JNZ          repeat16
+
+summed13:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip17
 	VMOVSD       alpha+24(FP), X24
 	VCVTSD2SS    X24, X24, X24
 	VBROADCASTSS X24, Z24
@@ -3330,9 +3582,11 @@ repeat10:
 	VMULPS       Z24, Z21, Z21
 	VMULPS       Z24, Z22, Z22
 	VMULPS       Z24, Z23, Z23
+
+skip17:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip11
+	JZ           skip18
 	VMOVSD       beta+80(FP), X24
 	VCVTSD2SS    X24, X24, X24
 	VBROADCASTSS X24, Z24
@@ -3379,7 +3633,7 @@ repeat10:
 	VMOVUPS.Z    128(DI), K1, Z25
 	VFMADD231PS  Z25, Z24, Z23
 
-skip11:
+skip18:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -3416,9 +3670,9 @@ skip11:
 	VMOVUPS Z23, K1, 128(DI)
 	JMP     advance2
 
-skip9:
+skip12:
 	CMPQ DI, $0x00000010
-	JLE  skip12
+	JLE  skip19
 
 	// 8×2 tile
 	VXORPS Z0, Z0, Z0
@@ -3440,8 +3694,46 @@ skip9:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip21
 
-repeat13:
+repeat22:
+	VMOVUPS      (R8), Z16
+	VMOVUPS.Z    64(R8), K1, Z17
+	VBROADCASTSS (DI), Z18
+	VFMADD231PS  Z16, Z18, Z0
+	VFMADD231PS  Y17, Y18, Y1
+	VBROADCASTSS (DI)(AX*1), Z18
+	VFMADD231PS  Z16, Z18, Z2
+	VFMADD231PS  Y17, Y18, Y3
+	VBROADCASTSS (DI)(AX*2), Z18
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Y17, Y18, Y5
+	VBROADCASTSS (DI)(BX*1), Z18
+	VFMADD231PS  Z16, Z18, Z6
+	VFMADD231PS  Y17, Y18, Y7
+	VBROADCASTSS (R10), Z18
+	VFMADD231PS  Z16, Z18, Z8
+	VFMADD231PS  Y17, Y18, Y9
+	VBROADCASTSS (R10)(AX*1), Z18
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Y17, Y18, Y11
+	VBROADCASTSS (R10)(AX*2), Z18
+	VFMADD231PS  Z16, Z18, Z12
+	VFMADD231PS  Y17, Y18, Y13
+	VBROADCASTSS (R10)(BX*1), Z18
+	VFMADD231PS  Z16, Z18, Z14
+	VFMADD231PS  Y17, Y18, Y15
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat22
+	JMP          summed20
+
+skip21:
+repeat23:
 	VMOVUPS      (R8), Z16
 	VMOVUPS.Z    64(R8), K1, Z17
 	VBROADCASTSS (DI), Z18
@@ -3472,7 +3764,12 @@ repeat13:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat13
+	JNZ          repeat23
+
+summed20:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip24
 	VMOVSD       alpha+24(FP), X16
 	VCVTSD2SS    X16, X16, X16
 	VBROADCASTSS X16, Z16
@@ -3492,9 +3789,11 @@ repeat13:
 	VMULPS       Z16, Z13, Z13
 	VMULPS       Z16, Z14, Z14
 	VMULPS       Z16, Z15, Z15
+
+skip24:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip14
+	JZ           skip25
 	VMOVSD       beta+80(FP), X16
 	VCVTSD2SS    X16, X16, X16
 	VBROADCASTSS X16, Z16
@@ -3533,7 +3832,7 @@ repeat13:
 	VMOVUPS.Z    64(DI), K1, Z17
 	VFMADD231PS  Z17, Z16, Z15
 
-skip14:
+skip25:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -3562,9 +3861,9 @@ skip14:
 	VMOVUPS Z15, K1, 64(DI)
 	JMP     advance2
 
-skip12:
+skip19:
 	CMPQ DI, $0x00000000
-	JLE  skip15
+	JLE  skip26
 
 	// 8×1 tile
 	VXORPS Z0, Z0, Z0
@@ -3578,8 +3877,37 @@ skip12:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip28
 
-repeat16:
+repeat29:
+	VMOVUPS.Z    (R8), K1, Z8
+	VBROADCASTSS (DI), Z9
+	VFMADD231PS  Y8, Y9, Y0
+	VBROADCASTSS (DI)(AX*1), Z9
+	VFMADD231PS  Y8, Y9, Y1
+	VBROADCASTSS (DI)(AX*2), Z9
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS (DI)(BX*1), Z9
+	VFMADD231PS  Y8, Y9, Y3
+	VBROADCASTSS (R10), Z9
+	VFMADD231PS  Y8, Y9, Y4
+	VBROADCASTSS (R10)(AX*1), Z9
+	VFMADD231PS  Y8, Y9, Y5
+	VBROADCASTSS (R10)(AX*2), Z9
+	VFMADD231PS  Y8, Y9, Y6
+	VBROADCASTSS (R10)(BX*1), Z9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat29
+	JMP          summed27
+
+skip28:
+repeat30:
 	VMOVUPS.Z    (R8), K1, Z8
 	VBROADCASTSS (DI), Z9
 	VFMADD231PS  Z8, Z9, Z0
@@ -3601,7 +3929,12 @@ repeat16:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat16
+	JNZ          repeat30
+
+summed27:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip31
 	VMOVSD       alpha+24(FP), X8
 	VCVTSD2SS    X8, X8, X8
 	VBROADCASTSS X8, Z8
@@ -3613,9 +3946,11 @@ repeat16:
 	VMULPS       Z8, Z5, Z5
 	VMULPS       Z8, Z6, Z6
 	VMULPS       Z8, Z7, Z7
+
+skip31:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip17
+	JZ           skip32
 	VMOVSD       beta+80(FP), X8
 	VCVTSD2SS    X8, X8, X8
 	VBROADCASTSS X8, Z8
@@ -3646,7 +3981,7 @@ repeat16:
 	VMOVUPS.Z    (DI), K1, Z9
 	VFMADD231PS  Z9, Z8, Z7
 
-skip17:
+skip32:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -3667,19 +4002,19 @@ skip17:
 	VMOVUPS Z7, K1, (DI)
 	JMP     advance2
 
-skip15:
+skip26:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000007
-	JNE  skip18
+	JNE  skip33
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip19
+	JL   skip34
 
-while20:
+while35:
 	// 7×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3707,7 +4042,7 @@ while20:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat21:
+repeat37:
 	VMOVUPS      (R12), Z21
 	VMOVUPS      64(R12), Z22
 	VMOVUPS      128(R12), Z23
@@ -3743,7 +4078,10 @@ repeat21:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat21
+	JNZ          repeat37
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip38
 	VMOVSD       alpha+24(FP), X21
 	VCVTSD2SS    X21, X21, X21
 	VBROADCASTSS X21, Z21
@@ -3768,9 +4106,11 @@ repeat21:
 	VMULPS       Z21, Z18, Z18
 	VMULPS       Z21, Z19, Z19
 	VMULPS       Z21, Z20, Z20
+
+skip38:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip22
+	JZ           skip39
 	VMOVSD       beta+80(FP), X21
 	VCVTSD2SS    X21, X21, X21
 	VBROADCASTSS X21, Z21
@@ -3805,7 +4145,7 @@ repeat21:
 	VFMADD231PS  64(R10), Z21, Z19
 	VFMADD231PS  128(R10), Z21, Z20
 
-skip22:
+skip39:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -3842,11 +4182,11 @@ skip22:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while20
+	JGE     while35
 
-skip19:
+skip34:
 	CMPQ DI, $0x00000020
-	JLE  skip23
+	JLE  skip40
 
 	// 7×3 tile
 	VXORPS Z0, Z0, Z0
@@ -3873,8 +4213,51 @@ skip19:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip42
 
-repeat24:
+repeat43:
+	VMOVUPS      (R8), Z21
+	VMOVUPS      64(R8), Z22
+	VMOVUPS.Z    128(R8), K1, Z23
+	VBROADCASTSS (DI), Z24
+	VFMADD231PS  Z21, Z24, Z0
+	VFMADD231PS  Z22, Z24, Z1
+	VFMADD231PS  Y23, Y24, Y2
+	VBROADCASTSS (DI)(AX*1), Z24
+	VFMADD231PS  Z21, Z24, Z3
+	VFMADD231PS  Z22, Z24, Z4
+	VFMADD231PS  Y23, Y24, Y5
+	VBROADCASTSS (DI)(AX*2), Z24
+	VFMADD231PS  Z21, Z24, Z6
+	VFMADD231PS  Z22, Z24, Z7
+	VFMADD231PS  Y23, Y24, Y8
+	VBROADCASTSS (DI)(BX*1), Z24
+	VFMADD231PS  Z21, Z24, Z9
+	VFMADD231PS  Z22, Z24, Z10
+	VFMADD231PS  Y23, Y24, Y11
+	VBROADCASTSS (R10), Z24
+	VFMADD231PS  Z21, Z24, Z12
+	VFMADD231PS  Z22, Z24, Z13
+	VFMADD231PS  Y23, Y24, Y14
+	VBROADCASTSS (R10)(AX*1), Z24
+	VFMADD231PS  Z21, Z24, Z15
+	VFMADD231PS  Z22, Z24, Z16
+	VFMADD231PS  Y23, Y24, Y17
+	VBROADCASTSS (R10)(AX*2), Z24
+	VFMADD231PS  Z21, Z24, Z18
+	VFMADD231PS  Z22, Z24, Z19
+	VFMADD231PS  Y23, Y24, Y20
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat43
+	JMP          summed41
+
+skip42:
+repeat44:
 	VMOVUPS      (R8), Z21
 	VMOVUPS      64(R8), Z22
 	VMOVUPS.Z    128(R8), K1, Z23
@@ -3910,7 +4293,12 @@ repeat24:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat24
+	JNZ          repeat44
+
+summed41:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip45
 	VMOVSD       alpha+24(FP), X21
 	VCVTSD2SS    X21, X21, X21
 	VBROADCASTSS X21, Z21
@@ -3935,9 +4323,11 @@ repeat24:
 	VMULPS       Z21, Z18, Z18
 	VMULPS       Z21, Z19, Z19
 	VMULPS       Z21, Z20, Z20
+
+skip45:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip25
+	JZ           skip46
 	VMOVSD       beta+80(FP), X21
 	VCVTSD2SS    X21, X21, X21
 	VBROADCASTSS X21, Z21
@@ -3979,7 +4369,7 @@ repeat24:
 	VMOVUPS.Z    128(DI), K1, Z22
 	VFMADD231PS  Z22, Z21, Z20
 
-skip25:
+skip46:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4012,9 +4402,9 @@ skip25:
 	VMOVUPS Z20, K1, 128(DI)
 	JMP     advance2
 
-skip23:
+skip40:
 	CMPQ DI, $0x00000010
-	JLE  skip26
+	JLE  skip47
 
 	// 7×2 tile
 	VXORPS Z0, Z0, Z0
@@ -4034,8 +4424,43 @@ skip23:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip49
 
-repeat27:
+repeat50:
+	VMOVUPS      (R8), Z14
+	VMOVUPS.Z    64(R8), K1, Z15
+	VBROADCASTSS (DI), Z16
+	VFMADD231PS  Z14, Z16, Z0
+	VFMADD231PS  Y15, Y16, Y1
+	VBROADCASTSS (DI)(AX*1), Z16
+	VFMADD231PS  Z14, Z16, Z2
+	VFMADD231PS  Y15, Y16, Y3
+	VBROADCASTSS (DI)(AX*2), Z16
+	VFMADD231PS  Z14, Z16, Z4
+	VFMADD231PS  Y15, Y16, Y5
+	VBROADCASTSS (DI)(BX*1), Z16
+	VFMADD231PS  Z14, Z16, Z6
+	VFMADD231PS  Y15, Y16, Y7
+	VBROADCASTSS (R10), Z16
+	VFMADD231PS  Z14, Z16, Z8
+	VFMADD231PS  Y15, Y16, Y9
+	VBROADCASTSS (R10)(AX*1), Z16
+	VFMADD231PS  Z14, Z16, Z10
+	VFMADD231PS  Y15, Y16, Y11
+	VBROADCASTSS (R10)(AX*2), Z16
+	VFMADD231PS  Z14, Z16, Z12
+	VFMADD231PS  Y15, Y16, Y13
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat50
+	JMP          summed48
+
+skip49:
+repeat51:
 	VMOVUPS      (R8), Z14
 	VMOVUPS.Z    64(R8), K1, Z15
 	VBROADCASTSS (DI), Z16
@@ -4063,7 +4488,12 @@ repeat27:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat27
+	JNZ          repeat51
+
+summed48:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip52
 	VMOVSD       alpha+24(FP), X14
 	VCVTSD2SS    X14, X14, X14
 	VBROADCASTSS X14, Z14
@@ -4081,9 +4511,11 @@ repeat27:
 	VMULPS       Z14, Z11, Z11
 	VMULPS       Z14, Z12, Z12
 	VMULPS       Z14, Z13, Z13
+
+skip52:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip28
+	JZ           skip53
 	VMOVSD       beta+80(FP), X14
 	VCVTSD2SS    X14, X14, X14
 	VBROADCASTSS X14, Z14
@@ -4118,7 +4550,7 @@ repeat27:
 	VMOVUPS.Z    64(DI), K1, Z15
 	VFMADD231PS  Z15, Z14, Z13
 
-skip28:
+skip53:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4144,9 +4576,9 @@ skip28:
 	VMOVUPS Z13, K1, 64(DI)
 	JMP     advance2
 
-skip26:
+skip47:
 	CMPQ DI, $0x00000000
-	JLE  skip29
+	JLE  skip54
 
 	// 7×1 tile
 	VXORPS Z0, Z0, Z0
@@ -4159,8 +4591,35 @@ skip26:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip56
 
-repeat30:
+repeat57:
+	VMOVUPS.Z    (R8), K1, Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Y7, Y8, Y0
+	VBROADCASTSS (DI)(AX*1), Z8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (DI)(AX*2), Z8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (DI)(BX*1), Z8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R10), Z8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R10)(AX*1), Z8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R10)(AX*2), Z8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat57
+	JMP          summed55
+
+skip56:
+repeat58:
 	VMOVUPS.Z    (R8), K1, Z7
 	VBROADCASTSS (DI), Z8
 	VFMADD231PS  Z7, Z8, Z0
@@ -4180,7 +4639,12 @@ repeat30:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat30
+	JNZ          repeat58
+
+summed55:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip59
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Z7
@@ -4191,9 +4655,11 @@ repeat30:
 	VMULPS       Z7, Z4, Z4
 	VMULPS       Z7, Z5, Z5
 	VMULPS       Z7, Z6, Z6
+
+skip59:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip31
+	JZ           skip60
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Z7
@@ -4221,7 +4687,7 @@ repeat30:
 	VMOVUPS.Z    (DI), K1, Z8
 	VFMADD231PS  Z8, Z7, Z6
 
-skip31:
+skip60:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4240,19 +4706,19 @@ skip31:
 	VMOVUPS Z6, K1, (DI)
 	JMP     advance2
 
-skip29:
+skip54:
 	JMP advance2
 
-skip18:
+skip33:
 	CMPQ SI, $0x00000006
-	JNE  skip32
+	JNE  skip61
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip33
+	JL   skip62
 
-while34:
+while63:
 	// 6×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4277,7 +4743,7 @@ while34:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat35:
+repeat65:
 	VMOVUPS      (R12), Z18
 	VMOVUPS      64(R12), Z19
 	VMOVUPS      128(R12), Z20
@@ -4309,7 +4775,10 @@ repeat35:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat35
+	JNZ          repeat65
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip66
 	VMOVSD       alpha+24(FP), X18
 	VCVTSD2SS    X18, X18, X18
 	VBROADCASTSS X18, Z18
@@ -4331,9 +4800,11 @@ repeat35:
 	VMULPS       Z18, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z18, Z17, Z17
+
+skip66:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip36
+	JZ           skip67
 	VMOVSD       beta+80(FP), X18
 	VCVTSD2SS    X18, X18, X18
 	VBROADCASTSS X18, Z18
@@ -4364,7 +4835,7 @@ repeat35:
 	VFMADD231PS  64(R10), Z18, Z16
 	VFMADD231PS  128(R10), Z18, Z17
 
-skip36:
+skip67:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -4397,11 +4868,11 @@ skip36:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while34
+	JGE     while63
 
-skip33:
+skip62:
 	CMPQ DI, $0x00000020
-	JLE  skip37
+	JLE  skip68
 
 	// 6×3 tile
 	VXORPS Z0, Z0, Z0
@@ -4425,8 +4896,47 @@ skip33:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip70
 
-repeat38:
+repeat71:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS.Z    128(R8), K1, Z20
+	VBROADCASTSS (DI), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Y20, Y21, Y2
+	VBROADCASTSS (DI)(AX*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Y20, Y21, Y5
+	VBROADCASTSS (DI)(AX*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Y20, Y21, Y8
+	VBROADCASTSS (DI)(BX*1), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Y20, Y21, Y11
+	VBROADCASTSS (R10), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Y20, Y21, Y14
+	VBROADCASTSS (R10)(AX*1), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Y20, Y21, Y17
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat71
+	JMP          summed69
+
+skip70:
+repeat72:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS.Z    128(R8), K1, Z20
@@ -4458,7 +4968,12 @@ repeat38:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat38
+	JNZ          repeat72
+
+summed69:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip73
 	VMOVSD       alpha+24(FP), X18
 	VCVTSD2SS    X18, X18, X18
 	VBROADCASTSS X18, Z18
@@ -4480,9 +4995,11 @@ repeat38:
 	VMULPS       Z18, Z15, Z15
 	VMULPS       Z18, Z16, Z16
 	VMULPS       Z18, Z17, Z17
+
+skip73:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip39
+	JZ           skip74
 	VMOVSD       beta+80(FP), X18
 	VCVTSD2SS    X18, X18, X18
 	VBROADCASTSS X18, Z18
@@ -4519,7 +5036,7 @@ repeat38:
 	VMOVUPS.Z    128(DI), K1, Z19
 	VFMADD231PS  Z19, Z18, Z17
 
-skip39:
+skip74:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4548,9 +5065,9 @@ skip39:
 	VMOVUPS Z17, K1, 128(DI)
 	JMP     advance2
 
-skip37:
+skip68:
 	CMPQ DI, $0x00000010
-	JLE  skip40
+	JLE  skip75
 
 	// 6×2 tile
 	VXORPS Z0, Z0, Z0
@@ -4568,8 +5085,40 @@ skip37:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip77
 
-repeat41:
+repeat78:
+	VMOVUPS      (R8), Z12
+	VMOVUPS.Z    64(R8), K1, Z13
+	VBROADCASTSS (DI), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (DI)(AX*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (DI)(AX*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (DI)(BX*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R10), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R10)(AX*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat78
+	JMP          summed76
+
+skip77:
+repeat79:
 	VMOVUPS      (R8), Z12
 	VMOVUPS.Z    64(R8), K1, Z13
 	VBROADCASTSS (DI), Z14
@@ -4594,7 +5143,12 @@ repeat41:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat41
+	JNZ          repeat79
+
+summed76:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip80
 	VMOVSD       alpha+24(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -4610,9 +5164,11 @@ repeat41:
 	VMULPS       Z12, Z9, Z9
 	VMULPS       Z12, Z10, Z10
 	VMULPS       Z12, Z11, Z11
+
+skip80:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip42
+	JZ           skip81
 	VMOVSD       beta+80(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -4643,7 +5199,7 @@ repeat41:
 	VMOVUPS.Z    64(DI), K1, Z13
 	VFMADD231PS  Z13, Z12, Z11
 
-skip42:
+skip81:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4666,9 +5222,9 @@ skip42:
 	VMOVUPS Z11, K1, 64(DI)
 	JMP     advance2
 
-skip40:
+skip75:
 	CMPQ DI, $0x00000000
-	JLE  skip43
+	JLE  skip82
 
 	// 6×1 tile
 	VXORPS Z0, Z0, Z0
@@ -4680,8 +5236,33 @@ skip40:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip84
 
-repeat44:
+repeat85:
+	VMOVUPS.Z    (R8), K1, Z6
+	VBROADCASTSS (DI), Z7
+	VFMADD231PS  Y6, Y7, Y0
+	VBROADCASTSS (DI)(AX*1), Z7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (DI)(AX*2), Z7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (DI)(BX*1), Z7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R10), Z7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10)(AX*1), Z7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat85
+	JMP          summed83
+
+skip84:
+repeat86:
 	VMOVUPS.Z    (R8), K1, Z6
 	VBROADCASTSS (DI), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -4699,7 +5280,12 @@ repeat44:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat44
+	JNZ          repeat86
+
+summed83:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip87
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -4709,9 +5295,11 @@ repeat44:
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
+
+skip87:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip45
+	JZ           skip88
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -4736,7 +5324,7 @@ repeat44:
 	VMOVUPS.Z    (DI), K1, Z7
 	VFMADD231PS  Z7, Z6, Z5
 
-skip45:
+skip88:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -4753,19 +5341,19 @@ skip45:
 	VMOVUPS Z5, K1, (DI)
 	JMP     advance2
 
-skip43:
+skip82:
 	JMP advance2
 
-skip32:
+skip61:
 	CMPQ SI, $0x00000005
-	JNE  skip46
+	JNE  skip89
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip47
+	JL   skip90
 
-while48:
+while91:
 	// 5×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4787,7 +5375,7 @@ while48:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat49:
+repeat93:
 	VMOVUPS      (R12), Z15
 	VMOVUPS      64(R12), Z16
 	VMOVUPS      128(R12), Z17
@@ -4815,7 +5403,10 @@ repeat49:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat49
+	JNZ          repeat93
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip94
 	VMOVSD       alpha+24(FP), X15
 	VCVTSD2SS    X15, X15, X15
 	VBROADCASTSS X15, Z15
@@ -4834,9 +5425,11 @@ repeat49:
 	VMULPS       Z15, Z12, Z12
 	VMULPS       Z15, Z13, Z13
 	VMULPS       Z15, Z14, Z14
+
+skip94:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip50
+	JZ           skip95
 	VMOVSD       beta+80(FP), X15
 	VCVTSD2SS    X15, X15, X15
 	VBROADCASTSS X15, Z15
@@ -4863,7 +5456,7 @@ repeat49:
 	VFMADD231PS  64(R10), Z15, Z13
 	VFMADD231PS  128(R10), Z15, Z14
 
-skip50:
+skip95:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -4892,11 +5485,11 @@ skip50:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while48
+	JGE     while91
 
-skip47:
+skip90:
 	CMPQ DI, $0x00000020
-	JLE  skip51
+	JLE  skip96
 
 	// 5×3 tile
 	VXORPS Z0, Z0, Z0
@@ -4917,8 +5510,43 @@ skip47:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip98
 
-repeat52:
+repeat99:
+	VMOVUPS      (R8), Z15
+	VMOVUPS      64(R8), Z16
+	VMOVUPS.Z    128(R8), K1, Z17
+	VBROADCASTSS (DI), Z18
+	VFMADD231PS  Z15, Z18, Z0
+	VFMADD231PS  Z16, Z18, Z1
+	VFMADD231PS  Y17, Y18, Y2
+	VBROADCASTSS (DI)(AX*1), Z18
+	VFMADD231PS  Z15, Z18, Z3
+	VFMADD231PS  Z16, Z18, Z4
+	VFMADD231PS  Y17, Y18, Y5
+	VBROADCASTSS (DI)(AX*2), Z18
+	VFMADD231PS  Z15, Z18, Z6
+	VFMADD231PS  Z16, Z18, Z7
+	VFMADD231PS  Y17, Y18, Y8
+	VBROADCASTSS (DI)(BX*1), Z18
+	VFMADD231PS  Z15, Z18, Z9
+	VFMADD231PS  Z16, Z18, Z10
+	VFMADD231PS  Y17, Y18, Y11
+	VBROADCASTSS (R10), Z18
+	VFMADD231PS  Z15, Z18, Z12
+	VFMADD231PS  Z16, Z18, Z13
+	VFMADD231PS  Y17, Y18, Y14
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat99
+	JMP          summed97
+
+skip98:
+repeat100:
 	VMOVUPS      (R8), Z15
 	VMOVUPS      64(R8), Z16
 	VMOVUPS.Z    128(R8), K1, Z17
@@ -4946,7 +5574,12 @@ repeat52:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat52
+	JNZ          repeat100
+
+summed97:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip101
 	VMOVSD       alpha+24(FP), X15
 	VCVTSD2SS    X15, X15, X15
 	VBROADCASTSS X15, Z15
@@ -4965,9 +5598,11 @@ repeat52:
 	VMULPS       Z15, Z12, Z12
 	VMULPS       Z15, Z13, Z13
 	VMULPS       Z15, Z14, Z14
+
+skip101:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip53
+	JZ           skip102
 	VMOVSD       beta+80(FP), X15
 	VCVTSD2SS    X15, X15, X15
 	VBROADCASTSS X15, Z15
@@ -4999,7 +5634,7 @@ repeat52:
 	VMOVUPS.Z    128(DI), K1, Z16
 	VFMADD231PS  Z16, Z15, Z14
 
-skip53:
+skip102:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5024,9 +5659,9 @@ skip53:
 	VMOVUPS Z14, K1, 128(DI)
 	JMP     advance2
 
-skip51:
+skip96:
 	CMPQ DI, $0x00000010
-	JLE  skip54
+	JLE  skip103
 
 	// 5×2 tile
 	VXORPS Z0, Z0, Z0
@@ -5042,8 +5677,37 @@ skip51:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip105
 
-repeat55:
+repeat106:
+	VMOVUPS      (R8), Z10
+	VMOVUPS.Z    64(R8), K1, Z11
+	VBROADCASTSS (DI), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (DI)(AX*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (DI)(AX*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (DI)(BX*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R10), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat106
+	JMP          summed104
+
+skip105:
+repeat107:
 	VMOVUPS      (R8), Z10
 	VMOVUPS.Z    64(R8), K1, Z11
 	VBROADCASTSS (DI), Z12
@@ -5065,7 +5729,12 @@ repeat55:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat55
+	JNZ          repeat107
+
+summed104:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip108
 	VMOVSD       alpha+24(FP), X10
 	VCVTSD2SS    X10, X10, X10
 	VBROADCASTSS X10, Z10
@@ -5079,9 +5748,11 @@ repeat55:
 	VMULPS       Z10, Z7, Z7
 	VMULPS       Z10, Z8, Z8
 	VMULPS       Z10, Z9, Z9
+
+skip108:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip56
+	JZ           skip109
 	VMOVSD       beta+80(FP), X10
 	VCVTSD2SS    X10, X10, X10
 	VBROADCASTSS X10, Z10
@@ -5108,7 +5779,7 @@ repeat55:
 	VMOVUPS.Z    64(DI), K1, Z11
 	VFMADD231PS  Z11, Z10, Z9
 
-skip56:
+skip109:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5128,9 +5799,9 @@ skip56:
 	VMOVUPS Z9, K1, 64(DI)
 	JMP     advance2
 
-skip54:
+skip103:
 	CMPQ DI, $0x00000000
-	JLE  skip57
+	JLE  skip110
 
 	// 5×1 tile
 	VXORPS Z0, Z0, Z0
@@ -5141,8 +5812,31 @@ skip54:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x08, R12
+	JNZ    skip112
 
-repeat58:
+repeat113:
+	VMOVUPS.Z    (R8), K1, Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Y5, Y6, Y0
+	VBROADCASTSS (DI)(AX*1), Z6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (DI)(AX*2), Z6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (DI)(BX*1), Z6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R10), Z6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat113
+	JMP          summed111
+
+skip112:
+repeat114:
 	VMOVUPS.Z    (R8), K1, Z5
 	VBROADCASTSS (DI), Z6
 	VFMADD231PS  Z5, Z6, Z0
@@ -5158,7 +5852,12 @@ repeat58:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat58
+	JNZ          repeat114
+
+summed111:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip115
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Z5
@@ -5167,9 +5866,11 @@ repeat58:
 	VMULPS       Z5, Z2, Z2
 	VMULPS       Z5, Z3, Z3
 	VMULPS       Z5, Z4, Z4
+
+skip115:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip59
+	JZ           skip116
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Z5
@@ -5191,7 +5892,7 @@ repeat58:
 	VMOVUPS.Z    (DI), K1, Z6
 	VFMADD231PS  Z6, Z5, Z4
 
-skip59:
+skip116:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5206,19 +5907,19 @@ skip59:
 	VMOVUPS Z4, K1, (DI)
 	JMP     advance2
 
-skip57:
+skip110:
 	JMP advance2
 
-skip46:
+skip89:
 	CMPQ SI, $0x00000004
-	JNE  skip60
+	JNE  skip117
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip61
+	JL   skip118
 
-while62:
+while119:
 	// 4×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5236,7 +5937,7 @@ while62:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat63:
+repeat121:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VMOVUPS      128(R11), Z14
@@ -5259,7 +5960,10 @@ repeat63:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat63
+	JNZ          repeat121
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip122
 	VMOVSD       alpha+24(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -5275,9 +5979,11 @@ repeat63:
 	VMULPS       Z12, Z9, Z9
 	VMULPS       Z12, Z10, Z10
 	VMULPS       Z12, Z11, Z11
+
+skip122:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip64
+	JZ           skip123
 	VMOVSD       beta+80(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -5300,7 +6006,7 @@ repeat63:
 	VFMADD231PS  64(R10), Z12, Z10
 	VFMADD231PS  128(R10), Z12, Z11
 
-skip64:
+skip123:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -5325,11 +6031,11 @@ skip64:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while62
+	JGE     while119
 
-skip61:
+skip118:
 	CMPQ DI, $0x00000020
-	JLE  skip65
+	JLE  skip124
 
 	// 4×3 tile
 	VXORPS Z0, Z0, Z0
@@ -5346,8 +6052,38 @@ skip61:
 	VXORPS Z11, Z11, Z11
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip126
 
-repeat66:
+repeat127:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VMOVUPS.Z    128(R8), K1, Z14
+	VBROADCASTSS (DI), Z15
+	VFMADD231PS  Z12, Z15, Z0
+	VFMADD231PS  Z13, Z15, Z1
+	VFMADD231PS  Y14, Y15, Y2
+	VBROADCASTSS (DI)(AX*1), Z15
+	VFMADD231PS  Z12, Z15, Z3
+	VFMADD231PS  Z13, Z15, Z4
+	VFMADD231PS  Y14, Y15, Y5
+	VBROADCASTSS (DI)(AX*2), Z15
+	VFMADD231PS  Z12, Z15, Z6
+	VFMADD231PS  Z13, Z15, Z7
+	VFMADD231PS  Y14, Y15, Y8
+	VBROADCASTSS (DI)(BX*1), Z15
+	VFMADD231PS  Z12, Z15, Z9
+	VFMADD231PS  Z13, Z15, Z10
+	VFMADD231PS  Y14, Y15, Y11
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat127
+	JMP          summed125
+
+skip126:
+repeat128:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VMOVUPS.Z    128(R8), K1, Z14
@@ -5370,7 +6106,12 @@ repeat66:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat66
+	JNZ          repeat128
+
+summed125:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip129
 	VMOVSD       alpha+24(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -5386,9 +6127,11 @@ repeat66:
 	VMULPS       Z12, Z9, Z9
 	VMULPS       Z12, Z10, Z10
 	VMULPS       Z12, Z11, Z11
+
+skip129:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip67
+	JZ           skip130
 	VMOVSD       beta+80(FP), X12
 	VCVTSD2SS    X12, X12, X12
 	VBROADCASTSS X12, Z12
@@ -5415,7 +6158,7 @@ repeat66:
 	VMOVUPS.Z    128(DI), K1, Z13
 	VFMADD231PS  Z13, Z12, Z11
 
-skip67:
+skip130:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5436,9 +6179,9 @@ skip67:
 	VMOVUPS Z11, K1, 128(DI)
 	JMP     advance2
 
-skip65:
+skip124:
 	CMPQ DI, $0x00000010
-	JLE  skip68
+	JLE  skip131
 
 	// 4×2 tile
 	VXORPS Z0, Z0, Z0
@@ -5451,8 +6194,33 @@ skip65:
 	VXORPS Z7, Z7, Z7
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip133
 
-repeat69:
+repeat134:
+	VMOVUPS      (R8), Z8
+	VMOVUPS.Z    64(R8), K1, Z9
+	VBROADCASTSS (DI), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (DI)(AX*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (DI)(AX*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (DI)(BX*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat134
+	JMP          summed132
+
+skip133:
+repeat135:
 	VMOVUPS      (R8), Z8
 	VMOVUPS.Z    64(R8), K1, Z9
 	VBROADCASTSS (DI), Z10
@@ -5470,7 +6238,12 @@ repeat69:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat69
+	JNZ          repeat135
+
+summed132:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip136
 	VMOVSD       alpha+24(FP), X8
 	VCVTSD2SS    X8, X8, X8
 	VBROADCASTSS X8, Z8
@@ -5482,9 +6255,11 @@ repeat69:
 	VMULPS       Z8, Z5, Z5
 	VMULPS       Z8, Z6, Z6
 	VMULPS       Z8, Z7, Z7
+
+skip136:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip70
+	JZ           skip137
 	VMOVSD       beta+80(FP), X8
 	VCVTSD2SS    X8, X8, X8
 	VBROADCASTSS X8, Z8
@@ -5507,7 +6282,7 @@ repeat69:
 	VMOVUPS.Z    64(DI), K1, Z9
 	VFMADD231PS  Z9, Z8, Z7
 
-skip70:
+skip137:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5524,9 +6299,9 @@ skip70:
 	VMOVUPS Z7, K1, 64(DI)
 	JMP     advance2
 
-skip68:
+skip131:
 	CMPQ DI, $0x00000000
-	JLE  skip71
+	JLE  skip138
 
 	// 4×1 tile
 	VXORPS Z0, Z0, Z0
@@ -5535,8 +6310,28 @@ skip68:
 	VXORPS Z3, Z3, Z3
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip140
 
-repeat72:
+repeat141:
+	VMOVUPS.Z    (R8), K1, Z4
+	VBROADCASTSS (DI), Z5
+	VFMADD231PS  Y4, Y5, Y0
+	VBROADCASTSS (DI)(AX*1), Z5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (DI)(AX*2), Z5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (DI)(BX*1), Z5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat141
+	JMP          summed139
+
+skip140:
+repeat142:
 	VMOVUPS.Z    (R8), K1, Z4
 	VBROADCASTSS (DI), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -5549,7 +6344,12 @@ repeat72:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat72
+	JNZ          repeat142
+
+summed139:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip143
 	VMOVSD       alpha+24(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Z4
@@ -5557,9 +6357,11 @@ repeat72:
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
+
+skip143:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip73
+	JZ           skip144
 	VMOVSD       beta+80(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Z4
@@ -5578,7 +6380,7 @@ repeat72:
 	VMOVUPS.Z    (DI), K1, Z5
 	VFMADD231PS  Z5, Z4, Z3
 
-skip73:
+skip144:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5591,19 +6393,19 @@ skip73:
 	VMOVUPS Z3, K1, (DI)
 	JMP     advance2
 
-skip71:
+skip138:
 	JMP advance2
 
-skip60:
+skip117:
 	CMPQ SI, $0x00000003
-	JNE  skip74
+	JNE  skip145
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip75
+	JL   skip146
 
-while76:
+while147:
 	// 3×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5618,7 +6420,7 @@ while76:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat77:
+repeat149:
 	VMOVUPS      (R11), Z9
 	VMOVUPS      64(R11), Z10
 	VMOVUPS      128(R11), Z11
@@ -5637,7 +6439,10 @@ repeat77:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat77
+	JNZ          repeat149
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip150
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Z9
@@ -5650,9 +6455,11 @@ repeat77:
 	VMULPS       Z9, Z6, Z6
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z9, Z8, Z8
+
+skip150:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip78
+	JZ           skip151
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Z9
@@ -5671,7 +6478,7 @@ repeat77:
 	VFMADD231PS  64(R10), Z9, Z7
 	VFMADD231PS  128(R10), Z9, Z8
 
-skip78:
+skip151:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -5692,11 +6499,11 @@ skip78:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while76
+	JGE     while147
 
-skip75:
+skip146:
 	CMPQ DI, $0x00000020
-	JLE  skip79
+	JLE  skip152
 
 	// 3×3 tile
 	VXORPS Z0, Z0, Z0
@@ -5710,8 +6517,34 @@ skip75:
 	VXORPS Z8, Z8, Z8
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip154
 
-repeat80:
+repeat155:
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPS.Z    128(R8), K1, Z11
+	VBROADCASTSS (DI), Z12
+	VFMADD231PS  Z9, Z12, Z0
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Y11, Y12, Y2
+	VBROADCASTSS (DI)(AX*1), Z12
+	VFMADD231PS  Z9, Z12, Z3
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (DI)(AX*2), Z12
+	VFMADD231PS  Z9, Z12, Z6
+	VFMADD231PS  Z10, Z12, Z7
+	VFMADD231PS  Y11, Y12, Y8
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat155
+	JMP          summed153
+
+skip154:
+repeat156:
 	VMOVUPS      (R8), Z9
 	VMOVUPS      64(R8), Z10
 	VMOVUPS.Z    128(R8), K1, Z11
@@ -5730,7 +6563,12 @@ repeat80:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat80
+	JNZ          repeat156
+
+summed153:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip157
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Z9
@@ -5743,9 +6581,11 @@ repeat80:
 	VMULPS       Z9, Z6, Z6
 	VMULPS       Z9, Z7, Z7
 	VMULPS       Z9, Z8, Z8
+
+skip157:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip81
+	JZ           skip158
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Z9
@@ -5767,7 +6607,7 @@ repeat80:
 	VMOVUPS.Z    128(DI), K1, Z10
 	VFMADD231PS  Z10, Z9, Z8
 
-skip81:
+skip158:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5784,9 +6624,9 @@ skip81:
 	VMOVUPS Z8, K1, 128(DI)
 	JMP     advance2
 
-skip79:
+skip152:
 	CMPQ DI, $0x00000010
-	JLE  skip82
+	JLE  skip159
 
 	// 3×2 tile
 	VXORPS Z0, Z0, Z0
@@ -5797,8 +6637,30 @@ skip79:
 	VXORPS Z5, Z5, Z5
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip161
 
-repeat83:
+repeat162:
+	VMOVUPS      (R8), Z6
+	VMOVUPS.Z    64(R8), K1, Z7
+	VBROADCASTSS (DI), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (DI)(AX*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (DI)(AX*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat162
+	JMP          summed160
+
+skip161:
+repeat163:
 	VMOVUPS      (R8), Z6
 	VMOVUPS.Z    64(R8), K1, Z7
 	VBROADCASTSS (DI), Z8
@@ -5813,7 +6675,12 @@ repeat83:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat83
+	JNZ          repeat163
+
+summed160:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip164
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -5823,9 +6690,11 @@ repeat83:
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
+
+skip164:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip84
+	JZ           skip165
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -5844,7 +6713,7 @@ repeat83:
 	VMOVUPS.Z    64(DI), K1, Z7
 	VFMADD231PS  Z7, Z6, Z5
 
-skip84:
+skip165:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5858,9 +6727,9 @@ skip84:
 	VMOVUPS Z5, K1, 64(DI)
 	JMP     advance2
 
-skip82:
+skip159:
 	CMPQ DI, $0x00000000
-	JLE  skip85
+	JLE  skip166
 
 	// 3×1 tile
 	VXORPS Z0, Z0, Z0
@@ -5868,8 +6737,26 @@ skip82:
 	VXORPS Z2, Z2, Z2
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip168
 
-repeat86:
+repeat169:
+	VMOVUPS.Z    (R8), K1, Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Y3, Y4, Y0
+	VBROADCASTSS (DI)(AX*1), Z4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (DI)(AX*2), Z4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat169
+	JMP          summed167
+
+skip168:
+repeat170:
 	VMOVUPS.Z    (R8), K1, Z3
 	VBROADCASTSS (DI), Z4
 	VFMADD231PS  Z3, Z4, Z0
@@ -5880,16 +6767,23 @@ repeat86:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat86
+	JNZ          repeat170
+
+summed167:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip171
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
+
+skip171:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip87
+	JZ           skip172
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
@@ -5905,7 +6799,7 @@ repeat86:
 	VMOVUPS.Z    (DI), K1, Z4
 	VFMADD231PS  Z4, Z3, Z2
 
-skip87:
+skip172:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -5916,19 +6810,19 @@ skip87:
 	VMOVUPS Z2, K1, (DI)
 	JMP     advance2
 
-skip85:
+skip166:
 	JMP advance2
 
-skip74:
+skip145:
 	CMPQ SI, $0x00000002
-	JNE  skip88
+	JNE  skip173
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip89
+	JL   skip174
 
-while90:
+while175:
 	// 2×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5940,7 +6834,7 @@ while90:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat91:
+repeat177:
 	VMOVUPS      (R11), Z6
 	VMOVUPS      64(R11), Z7
 	VMOVUPS      128(R11), Z8
@@ -5955,7 +6849,10 @@ repeat91:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat91
+	JNZ          repeat177
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip178
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -5965,9 +6862,11 @@ repeat91:
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
+
+skip178:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip92
+	JZ           skip179
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -5982,7 +6881,7 @@ repeat91:
 	VFMADD231PS  64(R10), Z6, Z4
 	VFMADD231PS  128(R10), Z6, Z5
 
-skip92:
+skip179:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -5999,11 +6898,11 @@ skip92:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while90
+	JGE     while175
 
-skip89:
+skip174:
 	CMPQ DI, $0x00000020
-	JLE  skip93
+	JLE  skip180
 
 	// 2×3 tile
 	VXORPS Z0, Z0, Z0
@@ -6014,8 +6913,30 @@ skip89:
 	VXORPS Z5, Z5, Z5
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip182
 
-repeat94:
+repeat183:
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VMOVUPS.Z    128(R8), K1, Z8
+	VBROADCASTSS (DI), Z9
+	VFMADD231PS  Z6, Z9, Z0
+	VFMADD231PS  Z7, Z9, Z1
+	VFMADD231PS  Y8, Y9, Y2
+	VBROADCASTSS (DI)(AX*1), Z9
+	VFMADD231PS  Z6, Z9, Z3
+	VFMADD231PS  Z7, Z9, Z4
+	VFMADD231PS  Y8, Y9, Y5
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat183
+	JMP          summed181
+
+skip182:
+repeat184:
 	VMOVUPS      (R8), Z6
 	VMOVUPS      64(R8), Z7
 	VMOVUPS.Z    128(R8), K1, Z8
@@ -6030,7 +6951,12 @@ repeat94:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat94
+	JNZ          repeat184
+
+summed181:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip185
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -6040,9 +6966,11 @@ repeat94:
 	VMULPS       Z6, Z3, Z3
 	VMULPS       Z6, Z4, Z4
 	VMULPS       Z6, Z5, Z5
+
+skip185:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip95
+	JZ           skip186
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Z6
@@ -6059,7 +6987,7 @@ repeat94:
 	VMOVUPS.Z    128(DI), K1, Z7
 	VFMADD231PS  Z7, Z6, Z5
 
-skip95:
+skip186:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -6072,9 +7000,9 @@ skip95:
 	VMOVUPS Z5, K1, 128(DI)
 	JMP     advance2
 
-skip93:
+skip180:
 	CMPQ DI, $0x00000010
-	JLE  skip96
+	JLE  skip187
 
 	// 2×2 tile
 	VXORPS Z0, Z0, Z0
@@ -6083,8 +7011,27 @@ skip93:
 	VXORPS Z3, Z3, Z3
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip189
 
-repeat97:
+repeat190:
+	VMOVUPS      (R8), Z4
+	VMOVUPS.Z    64(R8), K1, Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (DI)(AX*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat190
+	JMP          summed188
+
+skip189:
+repeat191:
 	VMOVUPS      (R8), Z4
 	VMOVUPS.Z    64(R8), K1, Z5
 	VBROADCASTSS (DI), Z6
@@ -6096,7 +7043,12 @@ repeat97:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat97
+	JNZ          repeat191
+
+summed188:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip192
 	VMOVSD       alpha+24(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Z4
@@ -6104,9 +7056,11 @@ repeat97:
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
+
+skip192:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip98
+	JZ           skip193
 	VMOVSD       beta+80(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Z4
@@ -6121,7 +7075,7 @@ repeat97:
 	VMOVUPS.Z    64(DI), K1, Z5
 	VFMADD231PS  Z5, Z4, Z3
 
-skip98:
+skip193:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -6132,17 +7086,33 @@ skip98:
 	VMOVUPS Z3, K1, 64(DI)
 	JMP     advance2
 
-skip96:
+skip187:
 	CMPQ DI, $0x00000000
-	JLE  skip99
+	JLE  skip194
 
 	// 2×1 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip196
 
-repeat100:
+repeat197:
+	VMOVUPS.Z    (R8), K1, Z2
+	VBROADCASTSS (DI), Z3
+	VFMADD231PS  Y2, Y3, Y0
+	VBROADCASTSS (DI)(AX*1), Z3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat197
+	JMP          summed195
+
+skip196:
+repeat198:
 	VMOVUPS.Z    (R8), K1, Z2
 	VBROADCASTSS (DI), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -6151,15 +7121,22 @@ repeat100:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat100
+	JNZ          repeat198
+
+summed195:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip199
 	VMOVSD       alpha+24(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z2, Z1, Z1
+
+skip199:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip101
+	JZ           skip200
 	VMOVSD       beta+80(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Z2
@@ -6172,7 +7149,7 @@ repeat100:
 	VMOVUPS.Z    (DI), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
 
-skip101:
+skip200:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -6181,19 +7158,19 @@ skip101:
 	VMOVUPS Z1, K1, (DI)
 	JMP     advance2
 
-skip99:
+skip194:
 	JMP advance2
 
-skip88:
+skip173:
 	CMPQ SI, $0x00000001
-	JNE  skip102
+	JNE  skip201
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000030
-	JL   skip103
+	JL   skip202
 
-while104:
+while203:
 	// 1×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -6202,7 +7179,7 @@ while104:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat105:
+repeat205:
 	VMOVUPS      (R11), Z3
 	VMOVUPS      64(R11), Z4
 	VMOVUPS      128(R11), Z5
@@ -6213,16 +7190,21 @@ repeat105:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat105
+	JNZ          repeat205
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip206
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
+
+skip206:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip106
+	JZ           skip207
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
@@ -6233,7 +7215,7 @@ repeat105:
 	VFMADD231PS  64(R10), Z3, Z1
 	VFMADD231PS  128(R10), Z3, Z2
 
-skip106:
+skip207:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -6246,11 +7228,11 @@ skip106:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000030, DI
 	CMPQ    DI, $0x00000030
-	JGE     while104
+	JGE     while203
 
-skip103:
+skip202:
 	CMPQ DI, $0x00000020
-	JLE  skip107
+	JLE  skip208
 
 	// 1×3 tile
 	VXORPS Z0, Z0, Z0
@@ -6258,8 +7240,26 @@ skip103:
 	VXORPS Z2, Z2, Z2
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip210
 
-repeat108:
+repeat211:
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS.Z    128(R8), K1, Z5
+	VBROADCASTSS (DI), Z6
+	VFMADD231PS  Z3, Z6, Z0
+	VFMADD231PS  Z4, Z6, Z1
+	VFMADD231PS  Y5, Y6, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat211
+	JMP          summed209
+
+skip210:
+repeat212:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS.Z    128(R8), K1, Z5
@@ -6270,16 +7270,23 @@ repeat108:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat108
+	JNZ          repeat212
+
+summed209:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip213
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
 	VMULPS       Z3, Z0, Z0
 	VMULPS       Z3, Z1, Z1
 	VMULPS       Z3, Z2, Z2
+
+skip213:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip109
+	JZ           skip214
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Z3
@@ -6291,7 +7298,7 @@ repeat108:
 	VMOVUPS.Z    128(DI), K1, Z4
 	VFMADD231PS  Z4, Z3, Z2
 
-skip109:
+skip214:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -6300,17 +7307,33 @@ skip109:
 	VMOVUPS Z2, K1, 128(DI)
 	JMP     advance2
 
-skip107:
+skip208:
 	CMPQ DI, $0x00000010
-	JLE  skip110
+	JLE  skip215
 
 	// 1×2 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip217
 
-repeat111:
+repeat218:
+	VMOVUPS      (R8), Z2
+	VMOVUPS.Z    64(R8), K1, Z3
+	VBROADCASTSS (DI), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat218
+	JMP          summed216
+
+skip217:
+repeat219:
 	VMOVUPS      (R8), Z2
 	VMOVUPS.Z    64(R8), K1, Z3
 	VBROADCASTSS (DI), Z4
@@ -6319,15 +7342,22 @@ repeat111:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat111
+	JNZ          repeat219
+
+summed216:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip220
 	VMOVSD       alpha+24(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Z2
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z2, Z1, Z1
+
+skip220:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip112
+	JZ           skip221
 	VMOVSD       beta+80(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Z2
@@ -6338,7 +7368,7 @@ repeat111:
 	VMOVUPS.Z    64(DI), K1, Z3
 	VFMADD231PS  Z3, Z2, Z1
 
-skip112:
+skip221:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
@@ -6346,30 +7376,51 @@ skip112:
 	VMOVUPS Z1, K1, 64(DI)
 	JMP     advance2
 
-skip110:
+skip215:
 	CMPQ DI, $0x00000000
-	JLE  skip113
+	JLE  skip222
 
 	// 1×1 tile
 	VXORPS Z0, Z0, Z0
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x08, R11
+	JNZ    skip224
 
-repeat114:
+repeat225:
+	VMOVUPS.Z    (R8), K1, Z1
+	VBROADCASTSS (DI), Z2
+	VFMADD231PS  Y1, Y2, Y0
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat225
+	JMP          summed223
+
+skip224:
+repeat226:
 	VMOVUPS.Z    (R8), K1, Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z1, Z2, Z0
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat114
+	JNZ          repeat226
+
+summed223:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip227
 	VMOVSD       alpha+24(FP), X1
 	VCVTSD2SS    X1, X1, X1
 	VBROADCASTSS X1, Z1
 	VMULPS       Z1, Z0, Z0
+
+skip227:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip115
+	JZ           skip228
 	VMOVSD       beta+80(FP), X1
 	VCVTSD2SS    X1, X1, X1
 	VBROADCASTSS X1, Z1
@@ -6379,17 +7430,17 @@ repeat114:
 	VMOVUPS.Z    (DI), K1, Z2
 	VFMADD231PS  Z2, Z1, Z0
 
-skip115:
+skip228:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x02, R8
 	VMOVUPS Z0, K1, (DI)
 	JMP     advance2
 
-skip113:
+skip222:
 	JMP advance2
 
-skip102:
+skip201:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8
@@ -6404,7 +7455,7 @@ advance2:
 	RET
 
 // func gemmAVX512F64(rows int, cols int, depth int, alpha float64, a unsafe.Pointer, aRow int, aCol int, b unsafe.Pointer, ldb int, panel int, beta float64, c unsafe.Pointer, ldc int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, FMA3, MMX+
 TEXT ·gemmAVX512F64(SB), NOSPLIT, $0-104
 	MOVQ  aRow+40(FP), AX
 	SHLQ  $0x03, AX
@@ -6466,6 +7517,9 @@ while6:
 	VXORPS     Z21, Z21, Z21
 	VXORPS     Z22, Z22, Z22
 	VXORPS     Z23, Z23, Z23
+	MOVQ       depth+16(FP), R10
+	CMPQ       R10, $0x40
+	JL         skip7
 	MOVQ       R9, R10
 	MOVQ       ldc+96(FP), R11
 	SHLQ       $0x03, R11
@@ -6500,13 +7554,15 @@ while6:
 	PREFETCHT0 63(R10)
 	PREFETCHT0 127(R10)
 	PREFETCHT0 191(R10)
-	MOVQ       a+32(FP), R10
-	LEAQ       (R10)(AX*4), R11
-	MOVQ       R8, R12
-	MOVQ       depth+16(FP), R13
-	PCALIGN    $0x20
 
-repeat7:
+skip7:
+	MOVQ    a+32(FP), R10
+	LEAQ    (R10)(AX*4), R11
+	MOVQ    R8, R12
+	MOVQ    depth+16(FP), R13
+	PCALIGN $0x20
+
+repeat9:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -6546,7 +7602,10 @@ repeat7:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat7
+	JNZ          repeat9
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip10
 	VMOVSD       alpha+24(FP), X24
 	VBROADCASTSD X24, Z24
 	VMULPD       Z24, Z0, Z0
@@ -6573,9 +7632,11 @@ repeat7:
 	VMULPD       Z24, Z21, Z21
 	VMULPD       Z24, Z22, Z22
 	VMULPD       Z24, Z23, Z23
+
+skip10:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip8
+	JZ           skip11
 	VMOVSD       beta+80(FP), X24
 	VBROADCASTSD X24, Z24
 	MOVQ         R9, R10
@@ -6613,7 +7674,7 @@ repeat7:
 	VFMADD231PD  64(R10), Z24, Z22
 	VFMADD231PD  128(R10), Z24, Z23
 
-skip8:
+skip11:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -6658,7 +7719,7 @@ skip8:
 
 skip5:
 	CMPQ DI, $0x00000010
-	JLE  skip9
+	JLE  skip12
 
 	// 8×3 tile
 	VXORPS Z0, Z0, Z0
@@ -6688,8 +7749,55 @@ skip5:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip14
 
-repeat10:
+repeat15:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPD.Z    128(R8), K1, Z26
+	VBROADCASTSD (DI), Z27
+	VFMADD231PD  Z24, Z27, Z0
+	VFMADD231PD  Z25, Z27, Z1
+	VFMADD231PD  Y26, Y27, Y2
+	VBROADCASTSD (DI)(AX*1), Z27
+	VFMADD231PD  Z24, Z27, Z3
+	VFMADD231PD  Z25, Z27, Z4
+	VFMADD231PD  Y26, Y27, Y5
+	VBROADCASTSD (DI)(AX*2), Z27
+	VFMADD231PD  Z24, Z27, Z6
+	VFMADD231PD  Z25, Z27, Z7
+	VFMADD231PD  Y26, Y27, Y8
+	VBROADCASTSD (DI)(BX*1), Z27
+	VFMADD231PD  Z24, Z27, Z9
+	VFMADD231PD  Z25, Z27, Z10
+	VFMADD231PD  Y26, Y27, Y11
+	VBROADCASTSD (R10), Z27
+	VFMADD231PD  Z24, Z27, Z12
+	VFMADD231PD  Z25, Z27, Z13
+	VFMADD231PD  Y26, Y27, Y14
+	VBROADCASTSD (R10)(AX*1), Z27
+	VFMADD231PD  Z24, Z27, Z15
+	VFMADD231PD  Z25, Z27, Z16
+	VFMADD231PD  Y26, Y27, Y17
+	VBROADCASTSD (R10)(AX*2), Z27
+	VFMADD231PD  Z24, Z27, Z18
+	VFMADD231PD  Z25, Z27, Z19
+	VFMADD231PD  Y26, Y27, Y20
+	VBROADCASTSD (R10)(BX*1), Z27
+	VFMADD231PD  Z24, Z27, Z21
+	VFMADD231PD  Z25, Z27, Z22
+	VFMADD231PD  Y26, Y27, Y23
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat15
+	JMP          summed13
+
+skip14:
+repeat16:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPD.Z    128(R8), K1, Z26
@@ -6729,7 +7837,12 @@ repeat10:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat10
+	JNZ          repeat16
+
+summed13:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip17
 	VMOVSD       alpha+24(FP), X24
 	VBROADCASTSD X24, Z24
 	VMULPD       Z24, Z0, Z0
@@ -6756,9 +7869,11 @@ repeat10:
 	VMULPD       Z24, Z21, Z21
 	VMULPD       Z24, Z22, Z22
 	VMULPD       Z24, Z23, Z23
+
+skip17:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip11
+	JZ           skip18
 	VMOVSD       beta+80(FP), X24
 	VBROADCASTSD X24, Z24
 	MOVQ         R9, DI
@@ -6804,7 +7919,7 @@ repeat10:
 	VMOVUPD.Z    128(DI), K1, Z25
 	VFMADD231PD  Z25, Z24, Z23
 
-skip11:
+skip18:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -6841,9 +7956,9 @@ skip11:
 	VMOVUPD Z23, K1, 128(DI)
 	JMP     advance2
 
-skip9:
+skip12:
 	CMPQ DI, $0x00000008
-	JLE  skip12
+	JLE  skip19
 
 	// 8×2 tile
 	VXORPS Z0, Z0, Z0
@@ -6865,8 +7980,46 @@ skip9:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip21
 
-repeat13:
+repeat22:
+	VMOVUPS      (R8), Z16
+	VMOVUPD.Z    64(R8), K1, Z17
+	VBROADCASTSD (DI), Z18
+	VFMADD231PD  Z16, Z18, Z0
+	VFMADD231PD  Y17, Y18, Y1
+	VBROADCASTSD (DI)(AX*1), Z18
+	VFMADD231PD  Z16, Z18, Z2
+	VFMADD231PD  Y17, Y18, Y3
+	VBROADCASTSD (DI)(AX*2), Z18
+	VFMADD231PD  Z16, Z18, Z4
+	VFMADD231PD  Y17, Y18, Y5
+	VBROADCASTSD (DI)(BX*1), Z18
+	VFMADD231PD  Z16, Z18, Z6
+	VFMADD231PD  Y17, Y18, Y7
+	VBROADCASTSD (R10), Z18
+	VFMADD231PD  Z16, Z18, Z8
+	VFMADD231PD  Y17, Y18, Y9
+	VBROADCASTSD (R10)(AX*1), Z18
+	VFMADD231PD  Z16, Z18, Z10
+	VFMADD231PD  Y17, Y18, Y11
+	VBROADCASTSD (R10)(AX*2), Z18
+	VFMADD231PD  Z16, Z18, Z12
+	VFMADD231PD  Y17, Y18, Y13
+	VBROADCASTSD (R10)(BX*1), Z18
+	VFMADD231PD  Z16, Z18, Z14
+	VFMADD231PD  Y17, Y18, Y15
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat22
+	JMP          summed20
+
+skip21:
+repeat23:
 	VMOVUPS      (R8), Z16
 	VMOVUPD.Z    64(R8), K1, Z17
 	VBROADCASTSD (DI), Z18
@@ -6897,7 +8050,12 @@ repeat13:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat13
+	JNZ          repeat23
+
+summed20:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip24
 	VMOVSD       alpha+24(FP), X16
 	VBROADCASTSD X16, Z16
 	VMULPD       Z16, Z0, Z0
@@ -6916,9 +8074,11 @@ repeat13:
 	VMULPD       Z16, Z13, Z13
 	VMULPD       Z16, Z14, Z14
 	VMULPD       Z16, Z15, Z15
+
+skip24:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip14
+	JZ           skip25
 	VMOVSD       beta+80(FP), X16
 	VBROADCASTSD X16, Z16
 	MOVQ         R9, DI
@@ -6956,7 +8116,7 @@ repeat13:
 	VMOVUPD.Z    64(DI), K1, Z17
 	VFMADD231PD  Z17, Z16, Z15
 
-skip14:
+skip25:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -6985,9 +8145,9 @@ skip14:
 	VMOVUPD Z15, K1, 64(DI)
 	JMP     advance2
 
-skip12:
+skip19:
 	CMPQ DI, $0x00000000
-	JLE  skip15
+	JLE  skip26
 
 	// 8×1 tile
 	VXORPS Z0, Z0, Z0
@@ -7001,8 +8161,37 @@ skip12:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip28
 
-repeat16:
+repeat29:
+	VMOVUPD.Z    (R8), K1, Z8
+	VBROADCASTSD (DI), Z9
+	VFMADD231PD  Y8, Y9, Y0
+	VBROADCASTSD (DI)(AX*1), Z9
+	VFMADD231PD  Y8, Y9, Y1
+	VBROADCASTSD (DI)(AX*2), Z9
+	VFMADD231PD  Y8, Y9, Y2
+	VBROADCASTSD (DI)(BX*1), Z9
+	VFMADD231PD  Y8, Y9, Y3
+	VBROADCASTSD (R10), Z9
+	VFMADD231PD  Y8, Y9, Y4
+	VBROADCASTSD (R10)(AX*1), Z9
+	VFMADD231PD  Y8, Y9, Y5
+	VBROADCASTSD (R10)(AX*2), Z9
+	VFMADD231PD  Y8, Y9, Y6
+	VBROADCASTSD (R10)(BX*1), Z9
+	VFMADD231PD  Y8, Y9, Y7
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat29
+	JMP          summed27
+
+skip28:
+repeat30:
 	VMOVUPD.Z    (R8), K1, Z8
 	VBROADCASTSD (DI), Z9
 	VFMADD231PD  Z8, Z9, Z0
@@ -7024,7 +8213,12 @@ repeat16:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat16
+	JNZ          repeat30
+
+summed27:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip31
 	VMOVSD       alpha+24(FP), X8
 	VBROADCASTSD X8, Z8
 	VMULPD       Z8, Z0, Z0
@@ -7035,9 +8229,11 @@ repeat16:
 	VMULPD       Z8, Z5, Z5
 	VMULPD       Z8, Z6, Z6
 	VMULPD       Z8, Z7, Z7
+
+skip31:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip17
+	JZ           skip32
 	VMOVSD       beta+80(FP), X8
 	VBROADCASTSD X8, Z8
 	MOVQ         R9, DI
@@ -7067,7 +8263,7 @@ repeat16:
 	VMOVUPD.Z    (DI), K1, Z9
 	VFMADD231PD  Z9, Z8, Z7
 
-skip17:
+skip32:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -7088,19 +8284,19 @@ skip17:
 	VMOVUPD Z7, K1, (DI)
 	JMP     advance2
 
-skip15:
+skip26:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000007
-	JNE  skip18
+	JNE  skip33
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip19
+	JL   skip34
 
-while20:
+while35:
 	// 7×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -7128,7 +8324,7 @@ while20:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat21:
+repeat37:
 	VMOVUPS      (R12), Z21
 	VMOVUPS      64(R12), Z22
 	VMOVUPS      128(R12), Z23
@@ -7164,7 +8360,10 @@ repeat21:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat21
+	JNZ          repeat37
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip38
 	VMOVSD       alpha+24(FP), X21
 	VBROADCASTSD X21, Z21
 	VMULPD       Z21, Z0, Z0
@@ -7188,9 +8387,11 @@ repeat21:
 	VMULPD       Z21, Z18, Z18
 	VMULPD       Z21, Z19, Z19
 	VMULPD       Z21, Z20, Z20
+
+skip38:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip22
+	JZ           skip39
 	VMOVSD       beta+80(FP), X21
 	VBROADCASTSD X21, Z21
 	MOVQ         R9, R10
@@ -7224,7 +8425,7 @@ repeat21:
 	VFMADD231PD  64(R10), Z21, Z19
 	VFMADD231PD  128(R10), Z21, Z20
 
-skip22:
+skip39:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -7261,11 +8462,11 @@ skip22:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while20
+	JGE     while35
 
-skip19:
+skip34:
 	CMPQ DI, $0x00000010
-	JLE  skip23
+	JLE  skip40
 
 	// 7×3 tile
 	VXORPS Z0, Z0, Z0
@@ -7292,8 +8493,51 @@ skip19:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip42
 
-repeat24:
+repeat43:
+	VMOVUPS      (R8), Z21
+	VMOVUPS      64(R8), Z22
+	VMOVUPD.Z    128(R8), K1, Z23
+	VBROADCASTSD (DI), Z24
+	VFMADD231PD  Z21, Z24, Z0
+	VFMADD231PD  Z22, Z24, Z1
+	VFMADD231PD  Y23, Y24, Y2
+	VBROADCASTSD (DI)(AX*1), Z24
+	VFMADD231PD  Z21, Z24, Z3
+	VFMADD231PD  Z22, Z24, Z4
+	VFMADD231PD  Y23, Y24, Y5
+	VBROADCASTSD (DI)(AX*2), Z24
+	VFMADD231PD  Z21, Z24, Z6
+	VFMADD231PD  Z22, Z24, Z7
+	VFMADD231PD  Y23, Y24, Y8
+	VBROADCASTSD (DI)(BX*1), Z24
+	VFMADD231PD  Z21, Z24, Z9
+	VFMADD231PD  Z22, Z24, Z10
+	VFMADD231PD  Y23, Y24, Y11
+	VBROADCASTSD (R10), Z24
+	VFMADD231PD  Z21, Z24, Z12
+	VFMADD231PD  Z22, Z24, Z13
+	VFMADD231PD  Y23, Y24, Y14
+	VBROADCASTSD (R10)(AX*1), Z24
+	VFMADD231PD  Z21, Z24, Z15
+	VFMADD231PD  Z22, Z24, Z16
+	VFMADD231PD  Y23, Y24, Y17
+	VBROADCASTSD (R10)(AX*2), Z24
+	VFMADD231PD  Z21, Z24, Z18
+	VFMADD231PD  Z22, Z24, Z19
+	VFMADD231PD  Y23, Y24, Y20
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat43
+	JMP          summed41
+
+skip42:
+repeat44:
 	VMOVUPS      (R8), Z21
 	VMOVUPS      64(R8), Z22
 	VMOVUPD.Z    128(R8), K1, Z23
@@ -7329,7 +8573,12 @@ repeat24:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat24
+	JNZ          repeat44
+
+summed41:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip45
 	VMOVSD       alpha+24(FP), X21
 	VBROADCASTSD X21, Z21
 	VMULPD       Z21, Z0, Z0
@@ -7353,9 +8602,11 @@ repeat24:
 	VMULPD       Z21, Z18, Z18
 	VMULPD       Z21, Z19, Z19
 	VMULPD       Z21, Z20, Z20
+
+skip45:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip25
+	JZ           skip46
 	VMOVSD       beta+80(FP), X21
 	VBROADCASTSD X21, Z21
 	MOVQ         R9, DI
@@ -7396,7 +8647,7 @@ repeat24:
 	VMOVUPD.Z    128(DI), K1, Z22
 	VFMADD231PD  Z22, Z21, Z20
 
-skip25:
+skip46:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -7429,9 +8680,9 @@ skip25:
 	VMOVUPD Z20, K1, 128(DI)
 	JMP     advance2
 
-skip23:
+skip40:
 	CMPQ DI, $0x00000008
-	JLE  skip26
+	JLE  skip47
 
 	// 7×2 tile
 	VXORPS Z0, Z0, Z0
@@ -7451,8 +8702,43 @@ skip23:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip49
 
-repeat27:
+repeat50:
+	VMOVUPS      (R8), Z14
+	VMOVUPD.Z    64(R8), K1, Z15
+	VBROADCASTSD (DI), Z16
+	VFMADD231PD  Z14, Z16, Z0
+	VFMADD231PD  Y15, Y16, Y1
+	VBROADCASTSD (DI)(AX*1), Z16
+	VFMADD231PD  Z14, Z16, Z2
+	VFMADD231PD  Y15, Y16, Y3
+	VBROADCASTSD (DI)(AX*2), Z16
+	VFMADD231PD  Z14, Z16, Z4
+	VFMADD231PD  Y15, Y16, Y5
+	VBROADCASTSD (DI)(BX*1), Z16
+	VFMADD231PD  Z14, Z16, Z6
+	VFMADD231PD  Y15, Y16, Y7
+	VBROADCASTSD (R10), Z16
+	VFMADD231PD  Z14, Z16, Z8
+	VFMADD231PD  Y15, Y16, Y9
+	VBROADCASTSD (R10)(AX*1), Z16
+	VFMADD231PD  Z14, Z16, Z10
+	VFMADD231PD  Y15, Y16, Y11
+	VBROADCASTSD (R10)(AX*2), Z16
+	VFMADD231PD  Z14, Z16, Z12
+	VFMADD231PD  Y15, Y16, Y13
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat50
+	JMP          summed48
+
+skip49:
+repeat51:
 	VMOVUPS      (R8), Z14
 	VMOVUPD.Z    64(R8), K1, Z15
 	VBROADCASTSD (DI), Z16
@@ -7480,7 +8766,12 @@ repeat27:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat27
+	JNZ          repeat51
+
+summed48:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip52
 	VMOVSD       alpha+24(FP), X14
 	VBROADCASTSD X14, Z14
 	VMULPD       Z14, Z0, Z0
@@ -7497,9 +8788,11 @@ repeat27:
 	VMULPD       Z14, Z11, Z11
 	VMULPD       Z14, Z12, Z12
 	VMULPD       Z14, Z13, Z13
+
+skip52:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip28
+	JZ           skip53
 	VMOVSD       beta+80(FP), X14
 	VBROADCASTSD X14, Z14
 	MOVQ         R9, DI
@@ -7533,7 +8826,7 @@ repeat27:
 	VMOVUPD.Z    64(DI), K1, Z15
 	VFMADD231PD  Z15, Z14, Z13
 
-skip28:
+skip53:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -7559,9 +8852,9 @@ skip28:
 	VMOVUPD Z13, K1, 64(DI)
 	JMP     advance2
 
-skip26:
+skip47:
 	CMPQ DI, $0x00000000
-	JLE  skip29
+	JLE  skip54
 
 	// 7×1 tile
 	VXORPS Z0, Z0, Z0
@@ -7574,8 +8867,35 @@ skip26:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip56
 
-repeat30:
+repeat57:
+	VMOVUPD.Z    (R8), K1, Z7
+	VBROADCASTSD (DI), Z8
+	VFMADD231PD  Y7, Y8, Y0
+	VBROADCASTSD (DI)(AX*1), Z8
+	VFMADD231PD  Y7, Y8, Y1
+	VBROADCASTSD (DI)(AX*2), Z8
+	VFMADD231PD  Y7, Y8, Y2
+	VBROADCASTSD (DI)(BX*1), Z8
+	VFMADD231PD  Y7, Y8, Y3
+	VBROADCASTSD (R10), Z8
+	VFMADD231PD  Y7, Y8, Y4
+	VBROADCASTSD (R10)(AX*1), Z8
+	VFMADD231PD  Y7, Y8, Y5
+	VBROADCASTSD (R10)(AX*2), Z8
+	VFMADD231PD  Y7, Y8, Y6
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat57
+	JMP          summed55
+
+skip56:
+repeat58:
 	VMOVUPD.Z    (R8), K1, Z7
 	VBROADCASTSD (DI), Z8
 	VFMADD231PD  Z7, Z8, Z0
@@ -7595,7 +8915,12 @@ repeat30:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat30
+	JNZ          repeat58
+
+summed55:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip59
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Z7
 	VMULPD       Z7, Z0, Z0
@@ -7605,9 +8930,11 @@ repeat30:
 	VMULPD       Z7, Z4, Z4
 	VMULPD       Z7, Z5, Z5
 	VMULPD       Z7, Z6, Z6
+
+skip59:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip31
+	JZ           skip60
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Z7
 	MOVQ         R9, DI
@@ -7634,7 +8961,7 @@ repeat30:
 	VMOVUPD.Z    (DI), K1, Z8
 	VFMADD231PD  Z8, Z7, Z6
 
-skip31:
+skip60:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -7653,19 +8980,19 @@ skip31:
 	VMOVUPD Z6, K1, (DI)
 	JMP     advance2
 
-skip29:
+skip54:
 	JMP advance2
 
-skip18:
+skip33:
 	CMPQ SI, $0x00000006
-	JNE  skip32
+	JNE  skip61
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip33
+	JL   skip62
 
-while34:
+while63:
 	// 6×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -7690,7 +9017,7 @@ while34:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat35:
+repeat65:
 	VMOVUPS      (R12), Z18
 	VMOVUPS      64(R12), Z19
 	VMOVUPS      128(R12), Z20
@@ -7722,7 +9049,10 @@ repeat35:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat35
+	JNZ          repeat65
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip66
 	VMOVSD       alpha+24(FP), X18
 	VBROADCASTSD X18, Z18
 	VMULPD       Z18, Z0, Z0
@@ -7743,9 +9073,11 @@ repeat35:
 	VMULPD       Z18, Z15, Z15
 	VMULPD       Z18, Z16, Z16
 	VMULPD       Z18, Z17, Z17
+
+skip66:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip36
+	JZ           skip67
 	VMOVSD       beta+80(FP), X18
 	VBROADCASTSD X18, Z18
 	MOVQ         R9, R10
@@ -7775,7 +9107,7 @@ repeat35:
 	VFMADD231PD  64(R10), Z18, Z16
 	VFMADD231PD  128(R10), Z18, Z17
 
-skip36:
+skip67:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -7808,11 +9140,11 @@ skip36:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while34
+	JGE     while63
 
-skip33:
+skip62:
 	CMPQ DI, $0x00000010
-	JLE  skip37
+	JLE  skip68
 
 	// 6×3 tile
 	VXORPS Z0, Z0, Z0
@@ -7836,8 +9168,47 @@ skip33:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip70
 
-repeat38:
+repeat71:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPD.Z    128(R8), K1, Z20
+	VBROADCASTSD (DI), Z21
+	VFMADD231PD  Z18, Z21, Z0
+	VFMADD231PD  Z19, Z21, Z1
+	VFMADD231PD  Y20, Y21, Y2
+	VBROADCASTSD (DI)(AX*1), Z21
+	VFMADD231PD  Z18, Z21, Z3
+	VFMADD231PD  Z19, Z21, Z4
+	VFMADD231PD  Y20, Y21, Y5
+	VBROADCASTSD (DI)(AX*2), Z21
+	VFMADD231PD  Z18, Z21, Z6
+	VFMADD231PD  Z19, Z21, Z7
+	VFMADD231PD  Y20, Y21, Y8
+	VBROADCASTSD (DI)(BX*1), Z21
+	VFMADD231PD  Z18, Z21, Z9
+	VFMADD231PD  Z19, Z21, Z10
+	VFMADD231PD  Y20, Y21, Y11
+	VBROADCASTSD (R10), Z21
+	VFMADD231PD  Z18, Z21, Z12
+	VFMADD231PD  Z19, Z21, Z13
+	VFMADD231PD  Y20, Y21, Y14
+	VBROADCASTSD (R10)(AX*1), Z21
+	VFMADD231PD  Z18, Z21, Z15
+	VFMADD231PD  Z19, Z21, Z16
+	VFMADD231PD  Y20, Y21, Y17
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat71
+	JMP          summed69
+
+skip70:
+repeat72:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPD.Z    128(R8), K1, Z20
@@ -7869,7 +9240,12 @@ repeat38:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat38
+	JNZ          repeat72
+
+summed69:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip73
 	VMOVSD       alpha+24(FP), X18
 	VBROADCASTSD X18, Z18
 	VMULPD       Z18, Z0, Z0
@@ -7890,9 +9266,11 @@ repeat38:
 	VMULPD       Z18, Z15, Z15
 	VMULPD       Z18, Z16, Z16
 	VMULPD       Z18, Z17, Z17
+
+skip73:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip39
+	JZ           skip74
 	VMOVSD       beta+80(FP), X18
 	VBROADCASTSD X18, Z18
 	MOVQ         R9, DI
@@ -7928,7 +9306,7 @@ repeat38:
 	VMOVUPD.Z    128(DI), K1, Z19
 	VFMADD231PD  Z19, Z18, Z17
 
-skip39:
+skip74:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -7957,9 +9335,9 @@ skip39:
 	VMOVUPD Z17, K1, 128(DI)
 	JMP     advance2
 
-skip37:
+skip68:
 	CMPQ DI, $0x00000008
-	JLE  skip40
+	JLE  skip75
 
 	// 6×2 tile
 	VXORPS Z0, Z0, Z0
@@ -7977,8 +9355,40 @@ skip37:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip77
 
-repeat41:
+repeat78:
+	VMOVUPS      (R8), Z12
+	VMOVUPD.Z    64(R8), K1, Z13
+	VBROADCASTSD (DI), Z14
+	VFMADD231PD  Z12, Z14, Z0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (DI)(AX*1), Z14
+	VFMADD231PD  Z12, Z14, Z2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (DI)(AX*2), Z14
+	VFMADD231PD  Z12, Z14, Z4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (DI)(BX*1), Z14
+	VFMADD231PD  Z12, Z14, Z6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R10), Z14
+	VFMADD231PD  Z12, Z14, Z8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (R10)(AX*1), Z14
+	VFMADD231PD  Z12, Z14, Z10
+	VFMADD231PD  Y13, Y14, Y11
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat78
+	JMP          summed76
+
+skip77:
+repeat79:
 	VMOVUPS      (R8), Z12
 	VMOVUPD.Z    64(R8), K1, Z13
 	VBROADCASTSD (DI), Z14
@@ -8003,7 +9413,12 @@ repeat41:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat41
+	JNZ          repeat79
+
+summed76:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip80
 	VMOVSD       alpha+24(FP), X12
 	VBROADCASTSD X12, Z12
 	VMULPD       Z12, Z0, Z0
@@ -8018,9 +9433,11 @@ repeat41:
 	VMULPD       Z12, Z9, Z9
 	VMULPD       Z12, Z10, Z10
 	VMULPD       Z12, Z11, Z11
+
+skip80:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip42
+	JZ           skip81
 	VMOVSD       beta+80(FP), X12
 	VBROADCASTSD X12, Z12
 	MOVQ         R9, DI
@@ -8050,7 +9467,7 @@ repeat41:
 	VMOVUPD.Z    64(DI), K1, Z13
 	VFMADD231PD  Z13, Z12, Z11
 
-skip42:
+skip81:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8073,9 +9490,9 @@ skip42:
 	VMOVUPD Z11, K1, 64(DI)
 	JMP     advance2
 
-skip40:
+skip75:
 	CMPQ DI, $0x00000000
-	JLE  skip43
+	JLE  skip82
 
 	// 6×1 tile
 	VXORPS Z0, Z0, Z0
@@ -8087,8 +9504,33 @@ skip40:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip84
 
-repeat44:
+repeat85:
+	VMOVUPD.Z    (R8), K1, Z6
+	VBROADCASTSD (DI), Z7
+	VFMADD231PD  Y6, Y7, Y0
+	VBROADCASTSD (DI)(AX*1), Z7
+	VFMADD231PD  Y6, Y7, Y1
+	VBROADCASTSD (DI)(AX*2), Z7
+	VFMADD231PD  Y6, Y7, Y2
+	VBROADCASTSD (DI)(BX*1), Z7
+	VFMADD231PD  Y6, Y7, Y3
+	VBROADCASTSD (R10), Z7
+	VFMADD231PD  Y6, Y7, Y4
+	VBROADCASTSD (R10)(AX*1), Z7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat85
+	JMP          summed83
+
+skip84:
+repeat86:
 	VMOVUPD.Z    (R8), K1, Z6
 	VBROADCASTSD (DI), Z7
 	VFMADD231PD  Z6, Z7, Z0
@@ -8106,7 +9548,12 @@ repeat44:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat44
+	JNZ          repeat86
+
+summed83:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip87
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Z6
 	VMULPD       Z6, Z0, Z0
@@ -8115,9 +9562,11 @@ repeat44:
 	VMULPD       Z6, Z3, Z3
 	VMULPD       Z6, Z4, Z4
 	VMULPD       Z6, Z5, Z5
+
+skip87:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip45
+	JZ           skip88
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Z6
 	MOVQ         R9, DI
@@ -8141,7 +9590,7 @@ repeat44:
 	VMOVUPD.Z    (DI), K1, Z7
 	VFMADD231PD  Z7, Z6, Z5
 
-skip45:
+skip88:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8158,19 +9607,19 @@ skip45:
 	VMOVUPD Z5, K1, (DI)
 	JMP     advance2
 
-skip43:
+skip82:
 	JMP advance2
 
-skip32:
+skip61:
 	CMPQ SI, $0x00000005
-	JNE  skip46
+	JNE  skip89
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip47
+	JL   skip90
 
-while48:
+while91:
 	// 5×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -8192,7 +9641,7 @@ while48:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat49:
+repeat93:
 	VMOVUPS      (R12), Z15
 	VMOVUPS      64(R12), Z16
 	VMOVUPS      128(R12), Z17
@@ -8220,7 +9669,10 @@ repeat49:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat49
+	JNZ          repeat93
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip94
 	VMOVSD       alpha+24(FP), X15
 	VBROADCASTSD X15, Z15
 	VMULPD       Z15, Z0, Z0
@@ -8238,9 +9690,11 @@ repeat49:
 	VMULPD       Z15, Z12, Z12
 	VMULPD       Z15, Z13, Z13
 	VMULPD       Z15, Z14, Z14
+
+skip94:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip50
+	JZ           skip95
 	VMOVSD       beta+80(FP), X15
 	VBROADCASTSD X15, Z15
 	MOVQ         R9, R10
@@ -8266,7 +9720,7 @@ repeat49:
 	VFMADD231PD  64(R10), Z15, Z13
 	VFMADD231PD  128(R10), Z15, Z14
 
-skip50:
+skip95:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -8295,11 +9749,11 @@ skip50:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while48
+	JGE     while91
 
-skip47:
+skip90:
 	CMPQ DI, $0x00000010
-	JLE  skip51
+	JLE  skip96
 
 	// 5×3 tile
 	VXORPS Z0, Z0, Z0
@@ -8320,8 +9774,43 @@ skip47:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip98
 
-repeat52:
+repeat99:
+	VMOVUPS      (R8), Z15
+	VMOVUPS      64(R8), Z16
+	VMOVUPD.Z    128(R8), K1, Z17
+	VBROADCASTSD (DI), Z18
+	VFMADD231PD  Z15, Z18, Z0
+	VFMADD231PD  Z16, Z18, Z1
+	VFMADD231PD  Y17, Y18, Y2
+	VBROADCASTSD (DI)(AX*1), Z18
+	VFMADD231PD  Z15, Z18, Z3
+	VFMADD231PD  Z16, Z18, Z4
+	VFMADD231PD  Y17, Y18, Y5
+	VBROADCASTSD (DI)(AX*2), Z18
+	VFMADD231PD  Z15, Z18, Z6
+	VFMADD231PD  Z16, Z18, Z7
+	VFMADD231PD  Y17, Y18, Y8
+	VBROADCASTSD (DI)(BX*1), Z18
+	VFMADD231PD  Z15, Z18, Z9
+	VFMADD231PD  Z16, Z18, Z10
+	VFMADD231PD  Y17, Y18, Y11
+	VBROADCASTSD (R10), Z18
+	VFMADD231PD  Z15, Z18, Z12
+	VFMADD231PD  Z16, Z18, Z13
+	VFMADD231PD  Y17, Y18, Y14
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat99
+	JMP          summed97
+
+skip98:
+repeat100:
 	VMOVUPS      (R8), Z15
 	VMOVUPS      64(R8), Z16
 	VMOVUPD.Z    128(R8), K1, Z17
@@ -8349,7 +9838,12 @@ repeat52:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat52
+	JNZ          repeat100
+
+summed97:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip101
 	VMOVSD       alpha+24(FP), X15
 	VBROADCASTSD X15, Z15
 	VMULPD       Z15, Z0, Z0
@@ -8367,9 +9861,11 @@ repeat52:
 	VMULPD       Z15, Z12, Z12
 	VMULPD       Z15, Z13, Z13
 	VMULPD       Z15, Z14, Z14
+
+skip101:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip53
+	JZ           skip102
 	VMOVSD       beta+80(FP), X15
 	VBROADCASTSD X15, Z15
 	MOVQ         R9, DI
@@ -8400,7 +9896,7 @@ repeat52:
 	VMOVUPD.Z    128(DI), K1, Z16
 	VFMADD231PD  Z16, Z15, Z14
 
-skip53:
+skip102:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8425,9 +9921,9 @@ skip53:
 	VMOVUPD Z14, K1, 128(DI)
 	JMP     advance2
 
-skip51:
+skip96:
 	CMPQ DI, $0x00000008
-	JLE  skip54
+	JLE  skip103
 
 	// 5×2 tile
 	VXORPS Z0, Z0, Z0
@@ -8443,8 +9939,37 @@ skip51:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip105
 
-repeat55:
+repeat106:
+	VMOVUPS      (R8), Z10
+	VMOVUPD.Z    64(R8), K1, Z11
+	VBROADCASTSD (DI), Z12
+	VFMADD231PD  Z10, Z12, Z0
+	VFMADD231PD  Y11, Y12, Y1
+	VBROADCASTSD (DI)(AX*1), Z12
+	VFMADD231PD  Z10, Z12, Z2
+	VFMADD231PD  Y11, Y12, Y3
+	VBROADCASTSD (DI)(AX*2), Z12
+	VFMADD231PD  Z10, Z12, Z4
+	VFMADD231PD  Y11, Y12, Y5
+	VBROADCASTSD (DI)(BX*1), Z12
+	VFMADD231PD  Z10, Z12, Z6
+	VFMADD231PD  Y11, Y12, Y7
+	VBROADCASTSD (R10), Z12
+	VFMADD231PD  Z10, Z12, Z8
+	VFMADD231PD  Y11, Y12, Y9
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat106
+	JMP          summed104
+
+skip105:
+repeat107:
 	VMOVUPS      (R8), Z10
 	VMOVUPD.Z    64(R8), K1, Z11
 	VBROADCASTSD (DI), Z12
@@ -8466,7 +9991,12 @@ repeat55:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat55
+	JNZ          repeat107
+
+summed104:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip108
 	VMOVSD       alpha+24(FP), X10
 	VBROADCASTSD X10, Z10
 	VMULPD       Z10, Z0, Z0
@@ -8479,9 +10009,11 @@ repeat55:
 	VMULPD       Z10, Z7, Z7
 	VMULPD       Z10, Z8, Z8
 	VMULPD       Z10, Z9, Z9
+
+skip108:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip56
+	JZ           skip109
 	VMOVSD       beta+80(FP), X10
 	VBROADCASTSD X10, Z10
 	MOVQ         R9, DI
@@ -8507,7 +10039,7 @@ repeat55:
 	VMOVUPD.Z    64(DI), K1, Z11
 	VFMADD231PD  Z11, Z10, Z9
 
-skip56:
+skip109:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8527,9 +10059,9 @@ skip56:
 	VMOVUPD Z9, K1, 64(DI)
 	JMP     advance2
 
-skip54:
+skip103:
 	CMPQ DI, $0x00000000
-	JLE  skip57
+	JLE  skip110
 
 	// 5×1 tile
 	VXORPS Z0, Z0, Z0
@@ -8540,8 +10072,31 @@ skip54:
 	MOVQ   a+32(FP), DI
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
+	KMOVW  K1, R12
+	SHRL   $0x04, R12
+	JNZ    skip112
 
-repeat58:
+repeat113:
+	VMOVUPD.Z    (R8), K1, Z5
+	VBROADCASTSD (DI), Z6
+	VFMADD231PD  Y5, Y6, Y0
+	VBROADCASTSD (DI)(AX*1), Z6
+	VFMADD231PD  Y5, Y6, Y1
+	VBROADCASTSD (DI)(AX*2), Z6
+	VFMADD231PD  Y5, Y6, Y2
+	VBROADCASTSD (DI)(BX*1), Z6
+	VFMADD231PD  Y5, Y6, Y3
+	VBROADCASTSD (R10), Z6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat113
+	JMP          summed111
+
+skip112:
+repeat114:
 	VMOVUPD.Z    (R8), K1, Z5
 	VBROADCASTSD (DI), Z6
 	VFMADD231PD  Z5, Z6, Z0
@@ -8557,7 +10112,12 @@ repeat58:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat58
+	JNZ          repeat114
+
+summed111:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip115
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Z5
 	VMULPD       Z5, Z0, Z0
@@ -8565,9 +10125,11 @@ repeat58:
 	VMULPD       Z5, Z2, Z2
 	VMULPD       Z5, Z3, Z3
 	VMULPD       Z5, Z4, Z4
+
+skip115:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip59
+	JZ           skip116
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Z5
 	MOVQ         R9, DI
@@ -8588,7 +10150,7 @@ repeat58:
 	VMOVUPD.Z    (DI), K1, Z6
 	VFMADD231PD  Z6, Z5, Z4
 
-skip59:
+skip116:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8603,19 +10165,19 @@ skip59:
 	VMOVUPD Z4, K1, (DI)
 	JMP     advance2
 
-skip57:
+skip110:
 	JMP advance2
 
-skip46:
+skip89:
 	CMPQ SI, $0x00000004
-	JNE  skip60
+	JNE  skip117
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip61
+	JL   skip118
 
-while62:
+while119:
 	// 4×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -8633,7 +10195,7 @@ while62:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat63:
+repeat121:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VMOVUPS      128(R11), Z14
@@ -8656,7 +10218,10 @@ repeat63:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat63
+	JNZ          repeat121
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip122
 	VMOVSD       alpha+24(FP), X12
 	VBROADCASTSD X12, Z12
 	VMULPD       Z12, Z0, Z0
@@ -8671,9 +10236,11 @@ repeat63:
 	VMULPD       Z12, Z9, Z9
 	VMULPD       Z12, Z10, Z10
 	VMULPD       Z12, Z11, Z11
+
+skip122:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip64
+	JZ           skip123
 	VMOVSD       beta+80(FP), X12
 	VBROADCASTSD X12, Z12
 	MOVQ         R9, R10
@@ -8695,7 +10262,7 @@ repeat63:
 	VFMADD231PD  64(R10), Z12, Z10
 	VFMADD231PD  128(R10), Z12, Z11
 
-skip64:
+skip123:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -8720,11 +10287,11 @@ skip64:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while62
+	JGE     while119
 
-skip61:
+skip118:
 	CMPQ DI, $0x00000010
-	JLE  skip65
+	JLE  skip124
 
 	// 4×3 tile
 	VXORPS Z0, Z0, Z0
@@ -8741,8 +10308,38 @@ skip61:
 	VXORPS Z11, Z11, Z11
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip126
 
-repeat66:
+repeat127:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VMOVUPD.Z    128(R8), K1, Z14
+	VBROADCASTSD (DI), Z15
+	VFMADD231PD  Z12, Z15, Z0
+	VFMADD231PD  Z13, Z15, Z1
+	VFMADD231PD  Y14, Y15, Y2
+	VBROADCASTSD (DI)(AX*1), Z15
+	VFMADD231PD  Z12, Z15, Z3
+	VFMADD231PD  Z13, Z15, Z4
+	VFMADD231PD  Y14, Y15, Y5
+	VBROADCASTSD (DI)(AX*2), Z15
+	VFMADD231PD  Z12, Z15, Z6
+	VFMADD231PD  Z13, Z15, Z7
+	VFMADD231PD  Y14, Y15, Y8
+	VBROADCASTSD (DI)(BX*1), Z15
+	VFMADD231PD  Z12, Z15, Z9
+	VFMADD231PD  Z13, Z15, Z10
+	VFMADD231PD  Y14, Y15, Y11
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat127
+	JMP          summed125
+
+skip126:
+repeat128:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VMOVUPD.Z    128(R8), K1, Z14
@@ -8765,7 +10362,12 @@ repeat66:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat66
+	JNZ          repeat128
+
+summed125:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip129
 	VMOVSD       alpha+24(FP), X12
 	VBROADCASTSD X12, Z12
 	VMULPD       Z12, Z0, Z0
@@ -8780,9 +10382,11 @@ repeat66:
 	VMULPD       Z12, Z9, Z9
 	VMULPD       Z12, Z10, Z10
 	VMULPD       Z12, Z11, Z11
+
+skip129:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip67
+	JZ           skip130
 	VMOVSD       beta+80(FP), X12
 	VBROADCASTSD X12, Z12
 	MOVQ         R9, DI
@@ -8808,7 +10412,7 @@ repeat66:
 	VMOVUPD.Z    128(DI), K1, Z13
 	VFMADD231PD  Z13, Z12, Z11
 
-skip67:
+skip130:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8829,9 +10433,9 @@ skip67:
 	VMOVUPD Z11, K1, 128(DI)
 	JMP     advance2
 
-skip65:
+skip124:
 	CMPQ DI, $0x00000008
-	JLE  skip68
+	JLE  skip131
 
 	// 4×2 tile
 	VXORPS Z0, Z0, Z0
@@ -8844,8 +10448,33 @@ skip65:
 	VXORPS Z7, Z7, Z7
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip133
 
-repeat69:
+repeat134:
+	VMOVUPS      (R8), Z8
+	VMOVUPD.Z    64(R8), K1, Z9
+	VBROADCASTSD (DI), Z10
+	VFMADD231PD  Z8, Z10, Z0
+	VFMADD231PD  Y9, Y10, Y1
+	VBROADCASTSD (DI)(AX*1), Z10
+	VFMADD231PD  Z8, Z10, Z2
+	VFMADD231PD  Y9, Y10, Y3
+	VBROADCASTSD (DI)(AX*2), Z10
+	VFMADD231PD  Z8, Z10, Z4
+	VFMADD231PD  Y9, Y10, Y5
+	VBROADCASTSD (DI)(BX*1), Z10
+	VFMADD231PD  Z8, Z10, Z6
+	VFMADD231PD  Y9, Y10, Y7
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat134
+	JMP          summed132
+
+skip133:
+repeat135:
 	VMOVUPS      (R8), Z8
 	VMOVUPD.Z    64(R8), K1, Z9
 	VBROADCASTSD (DI), Z10
@@ -8863,7 +10492,12 @@ repeat69:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat69
+	JNZ          repeat135
+
+summed132:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip136
 	VMOVSD       alpha+24(FP), X8
 	VBROADCASTSD X8, Z8
 	VMULPD       Z8, Z0, Z0
@@ -8874,9 +10508,11 @@ repeat69:
 	VMULPD       Z8, Z5, Z5
 	VMULPD       Z8, Z6, Z6
 	VMULPD       Z8, Z7, Z7
+
+skip136:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip70
+	JZ           skip137
 	VMOVSD       beta+80(FP), X8
 	VBROADCASTSD X8, Z8
 	MOVQ         R9, DI
@@ -8898,7 +10534,7 @@ repeat69:
 	VMOVUPD.Z    64(DI), K1, Z9
 	VFMADD231PD  Z9, Z8, Z7
 
-skip70:
+skip137:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8915,9 +10551,9 @@ skip70:
 	VMOVUPD Z7, K1, 64(DI)
 	JMP     advance2
 
-skip68:
+skip131:
 	CMPQ DI, $0x00000000
-	JLE  skip71
+	JLE  skip138
 
 	// 4×1 tile
 	VXORPS Z0, Z0, Z0
@@ -8926,8 +10562,28 @@ skip68:
 	VXORPS Z3, Z3, Z3
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip140
 
-repeat72:
+repeat141:
+	VMOVUPD.Z    (R8), K1, Z4
+	VBROADCASTSD (DI), Z5
+	VFMADD231PD  Y4, Y5, Y0
+	VBROADCASTSD (DI)(AX*1), Z5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD (DI)(AX*2), Z5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD (DI)(BX*1), Z5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat141
+	JMP          summed139
+
+skip140:
+repeat142:
 	VMOVUPD.Z    (R8), K1, Z4
 	VBROADCASTSD (DI), Z5
 	VFMADD231PD  Z4, Z5, Z0
@@ -8940,16 +10596,23 @@ repeat72:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat72
+	JNZ          repeat142
+
+summed139:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip143
 	VMOVSD       alpha+24(FP), X4
 	VBROADCASTSD X4, Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
+
+skip143:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip73
+	JZ           skip144
 	VMOVSD       beta+80(FP), X4
 	VBROADCASTSD X4, Z4
 	MOVQ         R9, DI
@@ -8967,7 +10630,7 @@ repeat72:
 	VMOVUPD.Z    (DI), K1, Z5
 	VFMADD231PD  Z5, Z4, Z3
 
-skip73:
+skip144:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -8980,19 +10643,19 @@ skip73:
 	VMOVUPD Z3, K1, (DI)
 	JMP     advance2
 
-skip71:
+skip138:
 	JMP advance2
 
-skip60:
+skip117:
 	CMPQ SI, $0x00000003
-	JNE  skip74
+	JNE  skip145
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip75
+	JL   skip146
 
-while76:
+while147:
 	// 3×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -9007,7 +10670,7 @@ while76:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat77:
+repeat149:
 	VMOVUPS      (R11), Z9
 	VMOVUPS      64(R11), Z10
 	VMOVUPS      128(R11), Z11
@@ -9026,7 +10689,10 @@ repeat77:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat77
+	JNZ          repeat149
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip150
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Z9
 	VMULPD       Z9, Z0, Z0
@@ -9038,9 +10704,11 @@ repeat77:
 	VMULPD       Z9, Z6, Z6
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z9, Z8, Z8
+
+skip150:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip78
+	JZ           skip151
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Z9
 	MOVQ         R9, R10
@@ -9058,7 +10726,7 @@ repeat77:
 	VFMADD231PD  64(R10), Z9, Z7
 	VFMADD231PD  128(R10), Z9, Z8
 
-skip78:
+skip151:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -9079,11 +10747,11 @@ skip78:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while76
+	JGE     while147
 
-skip75:
+skip146:
 	CMPQ DI, $0x00000010
-	JLE  skip79
+	JLE  skip152
 
 	// 3×3 tile
 	VXORPS Z0, Z0, Z0
@@ -9097,8 +10765,34 @@ skip75:
 	VXORPS Z8, Z8, Z8
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip154
 
-repeat80:
+repeat155:
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPD.Z    128(R8), K1, Z11
+	VBROADCASTSD (DI), Z12
+	VFMADD231PD  Z9, Z12, Z0
+	VFMADD231PD  Z10, Z12, Z1
+	VFMADD231PD  Y11, Y12, Y2
+	VBROADCASTSD (DI)(AX*1), Z12
+	VFMADD231PD  Z9, Z12, Z3
+	VFMADD231PD  Z10, Z12, Z4
+	VFMADD231PD  Y11, Y12, Y5
+	VBROADCASTSD (DI)(AX*2), Z12
+	VFMADD231PD  Z9, Z12, Z6
+	VFMADD231PD  Z10, Z12, Z7
+	VFMADD231PD  Y11, Y12, Y8
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat155
+	JMP          summed153
+
+skip154:
+repeat156:
 	VMOVUPS      (R8), Z9
 	VMOVUPS      64(R8), Z10
 	VMOVUPD.Z    128(R8), K1, Z11
@@ -9117,7 +10811,12 @@ repeat80:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat80
+	JNZ          repeat156
+
+summed153:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip157
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Z9
 	VMULPD       Z9, Z0, Z0
@@ -9129,9 +10828,11 @@ repeat80:
 	VMULPD       Z9, Z6, Z6
 	VMULPD       Z9, Z7, Z7
 	VMULPD       Z9, Z8, Z8
+
+skip157:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip81
+	JZ           skip158
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Z9
 	MOVQ         R9, DI
@@ -9152,7 +10853,7 @@ repeat80:
 	VMOVUPD.Z    128(DI), K1, Z10
 	VFMADD231PD  Z10, Z9, Z8
 
-skip81:
+skip158:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9169,9 +10870,9 @@ skip81:
 	VMOVUPD Z8, K1, 128(DI)
 	JMP     advance2
 
-skip79:
+skip152:
 	CMPQ DI, $0x00000008
-	JLE  skip82
+	JLE  skip159
 
 	// 3×2 tile
 	VXORPS Z0, Z0, Z0
@@ -9182,8 +10883,30 @@ skip79:
 	VXORPS Z5, Z5, Z5
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip161
 
-repeat83:
+repeat162:
+	VMOVUPS      (R8), Z6
+	VMOVUPD.Z    64(R8), K1, Z7
+	VBROADCASTSD (DI), Z8
+	VFMADD231PD  Z6, Z8, Z0
+	VFMADD231PD  Y7, Y8, Y1
+	VBROADCASTSD (DI)(AX*1), Z8
+	VFMADD231PD  Z6, Z8, Z2
+	VFMADD231PD  Y7, Y8, Y3
+	VBROADCASTSD (DI)(AX*2), Z8
+	VFMADD231PD  Z6, Z8, Z4
+	VFMADD231PD  Y7, Y8, Y5
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat162
+	JMP          summed160
+
+skip161:
+repeat163:
 	VMOVUPS      (R8), Z6
 	VMOVUPD.Z    64(R8), K1, Z7
 	VBROADCASTSD (DI), Z8
@@ -9198,7 +10921,12 @@ repeat83:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat83
+	JNZ          repeat163
+
+summed160:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip164
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Z6
 	VMULPD       Z6, Z0, Z0
@@ -9207,9 +10935,11 @@ repeat83:
 	VMULPD       Z6, Z3, Z3
 	VMULPD       Z6, Z4, Z4
 	VMULPD       Z6, Z5, Z5
+
+skip164:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip84
+	JZ           skip165
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Z6
 	MOVQ         R9, DI
@@ -9227,7 +10957,7 @@ repeat83:
 	VMOVUPD.Z    64(DI), K1, Z7
 	VFMADD231PD  Z7, Z6, Z5
 
-skip84:
+skip165:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9241,9 +10971,9 @@ skip84:
 	VMOVUPD Z5, K1, 64(DI)
 	JMP     advance2
 
-skip82:
+skip159:
 	CMPQ DI, $0x00000000
-	JLE  skip85
+	JLE  skip166
 
 	// 3×1 tile
 	VXORPS Z0, Z0, Z0
@@ -9251,8 +10981,26 @@ skip82:
 	VXORPS Z2, Z2, Z2
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip168
 
-repeat86:
+repeat169:
+	VMOVUPD.Z    (R8), K1, Z3
+	VBROADCASTSD (DI), Z4
+	VFMADD231PD  Y3, Y4, Y0
+	VBROADCASTSD (DI)(AX*1), Z4
+	VFMADD231PD  Y3, Y4, Y1
+	VBROADCASTSD (DI)(AX*2), Z4
+	VFMADD231PD  Y3, Y4, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat169
+	JMP          summed167
+
+skip168:
+repeat170:
 	VMOVUPD.Z    (R8), K1, Z3
 	VBROADCASTSD (DI), Z4
 	VFMADD231PD  Z3, Z4, Z0
@@ -9263,15 +11011,22 @@ repeat86:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat86
+	JNZ          repeat170
+
+summed167:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip171
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
 	VMULPD       Z3, Z2, Z2
+
+skip171:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip87
+	JZ           skip172
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Z3
 	MOVQ         R9, DI
@@ -9286,7 +11041,7 @@ repeat86:
 	VMOVUPD.Z    (DI), K1, Z4
 	VFMADD231PD  Z4, Z3, Z2
 
-skip87:
+skip172:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9297,19 +11052,19 @@ skip87:
 	VMOVUPD Z2, K1, (DI)
 	JMP     advance2
 
-skip85:
+skip166:
 	JMP advance2
 
-skip74:
+skip145:
 	CMPQ SI, $0x00000002
-	JNE  skip88
+	JNE  skip173
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip89
+	JL   skip174
 
-while90:
+while175:
 	// 2×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -9321,7 +11076,7 @@ while90:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat91:
+repeat177:
 	VMOVUPS      (R11), Z6
 	VMOVUPS      64(R11), Z7
 	VMOVUPS      128(R11), Z8
@@ -9336,7 +11091,10 @@ repeat91:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat91
+	JNZ          repeat177
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip178
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Z6
 	VMULPD       Z6, Z0, Z0
@@ -9345,9 +11103,11 @@ repeat91:
 	VMULPD       Z6, Z3, Z3
 	VMULPD       Z6, Z4, Z4
 	VMULPD       Z6, Z5, Z5
+
+skip178:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip92
+	JZ           skip179
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Z6
 	MOVQ         R9, R10
@@ -9361,7 +11121,7 @@ repeat91:
 	VFMADD231PD  64(R10), Z6, Z4
 	VFMADD231PD  128(R10), Z6, Z5
 
-skip92:
+skip179:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -9378,11 +11138,11 @@ skip92:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while90
+	JGE     while175
 
-skip89:
+skip174:
 	CMPQ DI, $0x00000010
-	JLE  skip93
+	JLE  skip180
 
 	// 2×3 tile
 	VXORPS Z0, Z0, Z0
@@ -9393,8 +11153,30 @@ skip89:
 	VXORPS Z5, Z5, Z5
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip182
 
-repeat94:
+repeat183:
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VMOVUPD.Z    128(R8), K1, Z8
+	VBROADCASTSD (DI), Z9
+	VFMADD231PD  Z6, Z9, Z0
+	VFMADD231PD  Z7, Z9, Z1
+	VFMADD231PD  Y8, Y9, Y2
+	VBROADCASTSD (DI)(AX*1), Z9
+	VFMADD231PD  Z6, Z9, Z3
+	VFMADD231PD  Z7, Z9, Z4
+	VFMADD231PD  Y8, Y9, Y5
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat183
+	JMP          summed181
+
+skip182:
+repeat184:
 	VMOVUPS      (R8), Z6
 	VMOVUPS      64(R8), Z7
 	VMOVUPD.Z    128(R8), K1, Z8
@@ -9409,7 +11191,12 @@ repeat94:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat94
+	JNZ          repeat184
+
+summed181:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip185
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Z6
 	VMULPD       Z6, Z0, Z0
@@ -9418,9 +11205,11 @@ repeat94:
 	VMULPD       Z6, Z3, Z3
 	VMULPD       Z6, Z4, Z4
 	VMULPD       Z6, Z5, Z5
+
+skip185:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip95
+	JZ           skip186
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Z6
 	MOVQ         R9, DI
@@ -9436,7 +11225,7 @@ repeat94:
 	VMOVUPD.Z    128(DI), K1, Z7
 	VFMADD231PD  Z7, Z6, Z5
 
-skip95:
+skip186:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9449,9 +11238,9 @@ skip95:
 	VMOVUPD Z5, K1, 128(DI)
 	JMP     advance2
 
-skip93:
+skip180:
 	CMPQ DI, $0x00000008
-	JLE  skip96
+	JLE  skip187
 
 	// 2×2 tile
 	VXORPS Z0, Z0, Z0
@@ -9460,8 +11249,27 @@ skip93:
 	VXORPS Z3, Z3, Z3
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip189
 
-repeat97:
+repeat190:
+	VMOVUPS      (R8), Z4
+	VMOVUPD.Z    64(R8), K1, Z5
+	VBROADCASTSD (DI), Z6
+	VFMADD231PD  Z4, Z6, Z0
+	VFMADD231PD  Y5, Y6, Y1
+	VBROADCASTSD (DI)(AX*1), Z6
+	VFMADD231PD  Z4, Z6, Z2
+	VFMADD231PD  Y5, Y6, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat190
+	JMP          summed188
+
+skip189:
+repeat191:
 	VMOVUPS      (R8), Z4
 	VMOVUPD.Z    64(R8), K1, Z5
 	VBROADCASTSD (DI), Z6
@@ -9473,16 +11281,23 @@ repeat97:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat97
+	JNZ          repeat191
+
+summed188:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip192
 	VMOVSD       alpha+24(FP), X4
 	VBROADCASTSD X4, Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
+
+skip192:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip98
+	JZ           skip193
 	VMOVSD       beta+80(FP), X4
 	VBROADCASTSD X4, Z4
 	MOVQ         R9, DI
@@ -9496,7 +11311,7 @@ repeat97:
 	VMOVUPD.Z    64(DI), K1, Z5
 	VFMADD231PD  Z5, Z4, Z3
 
-skip98:
+skip193:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9507,17 +11322,33 @@ skip98:
 	VMOVUPD Z3, K1, 64(DI)
 	JMP     advance2
 
-skip96:
+skip187:
 	CMPQ DI, $0x00000000
-	JLE  skip99
+	JLE  skip194
 
 	// 2×1 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip196
 
-repeat100:
+repeat197:
+	VMOVUPD.Z    (R8), K1, Z2
+	VBROADCASTSD (DI), Z3
+	VFMADD231PD  Y2, Y3, Y0
+	VBROADCASTSD (DI)(AX*1), Z3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat197
+	JMP          summed195
+
+skip196:
+repeat198:
 	VMOVUPD.Z    (R8), K1, Z2
 	VBROADCASTSD (DI), Z3
 	VFMADD231PD  Z2, Z3, Z0
@@ -9526,14 +11357,21 @@ repeat100:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat100
+	JNZ          repeat198
+
+summed195:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip199
 	VMOVSD       alpha+24(FP), X2
 	VBROADCASTSD X2, Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
+
+skip199:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip101
+	JZ           skip200
 	VMOVSD       beta+80(FP), X2
 	VBROADCASTSD X2, Z2
 	MOVQ         R9, DI
@@ -9545,7 +11383,7 @@ repeat100:
 	VMOVUPD.Z    (DI), K1, Z3
 	VFMADD231PD  Z3, Z2, Z1
 
-skip101:
+skip200:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9554,19 +11392,19 @@ skip101:
 	VMOVUPD Z1, K1, (DI)
 	JMP     advance2
 
-skip99:
+skip194:
 	JMP advance2
 
-skip88:
+skip173:
 	CMPQ SI, $0x00000001
-	JNE  skip102
+	JNE  skip201
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000018
-	JL   skip103
+	JL   skip202
 
-while104:
+while203:
 	// 1×3 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -9575,7 +11413,7 @@ while104:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat105:
+repeat205:
 	VMOVUPS      (R11), Z3
 	VMOVUPS      64(R11), Z4
 	VMOVUPS      128(R11), Z5
@@ -9586,15 +11424,20 @@ repeat105:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat105
+	JNZ          repeat205
+	MOVQ         $0x3ff0000000000000, R10
+	CMPQ         R10, alpha+24(FP)
+	JEQ          skip206
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
 	VMULPD       Z3, Z2, Z2
+
+skip206:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip106
+	JZ           skip207
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Z3
 	MOVQ         R9, R10
@@ -9604,7 +11447,7 @@ repeat105:
 	VFMADD231PD  64(R10), Z3, Z1
 	VFMADD231PD  128(R10), Z3, Z2
 
-skip106:
+skip207:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -9617,11 +11460,11 @@ skip106:
 	ADDQ    $0x000000c0, R9
 	SUBQ    $0x00000018, DI
 	CMPQ    DI, $0x00000018
-	JGE     while104
+	JGE     while203
 
-skip103:
+skip202:
 	CMPQ DI, $0x00000010
-	JLE  skip107
+	JLE  skip208
 
 	// 1×3 tile
 	VXORPS Z0, Z0, Z0
@@ -9629,8 +11472,26 @@ skip103:
 	VXORPS Z2, Z2, Z2
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip210
 
-repeat108:
+repeat211:
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPD.Z    128(R8), K1, Z5
+	VBROADCASTSD (DI), Z6
+	VFMADD231PD  Z3, Z6, Z0
+	VFMADD231PD  Z4, Z6, Z1
+	VFMADD231PD  Y5, Y6, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat211
+	JMP          summed209
+
+skip210:
+repeat212:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPD.Z    128(R8), K1, Z5
@@ -9641,15 +11502,22 @@ repeat108:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat108
+	JNZ          repeat212
+
+summed209:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip213
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Z3
 	VMULPD       Z3, Z0, Z0
 	VMULPD       Z3, Z1, Z1
 	VMULPD       Z3, Z2, Z2
+
+skip213:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip109
+	JZ           skip214
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Z3
 	MOVQ         R9, DI
@@ -9660,7 +11528,7 @@ repeat108:
 	VMOVUPD.Z    128(DI), K1, Z4
 	VFMADD231PD  Z4, Z3, Z2
 
-skip109:
+skip214:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9669,17 +11537,33 @@ skip109:
 	VMOVUPD Z2, K1, 128(DI)
 	JMP     advance2
 
-skip107:
+skip208:
 	CMPQ DI, $0x00000008
-	JLE  skip110
+	JLE  skip215
 
 	// 1×2 tile
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip217
 
-repeat111:
+repeat218:
+	VMOVUPS      (R8), Z2
+	VMOVUPD.Z    64(R8), K1, Z3
+	VBROADCASTSD (DI), Z4
+	VFMADD231PD  Z2, Z4, Z0
+	VFMADD231PD  Y3, Y4, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat218
+	JMP          summed216
+
+skip217:
+repeat219:
 	VMOVUPS      (R8), Z2
 	VMOVUPD.Z    64(R8), K1, Z3
 	VBROADCASTSD (DI), Z4
@@ -9688,14 +11572,21 @@ repeat111:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat111
+	JNZ          repeat219
+
+summed216:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip220
 	VMOVSD       alpha+24(FP), X2
 	VBROADCASTSD X2, Z2
 	VMULPD       Z2, Z0, Z0
 	VMULPD       Z2, Z1, Z1
+
+skip220:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip112
+	JZ           skip221
 	VMOVSD       beta+80(FP), X2
 	VBROADCASTSD X2, Z2
 	MOVQ         R9, DI
@@ -9705,7 +11596,7 @@ repeat111:
 	VMOVUPD.Z    64(DI), K1, Z3
 	VFMADD231PD  Z3, Z2, Z1
 
-skip112:
+skip221:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
@@ -9713,29 +11604,50 @@ skip112:
 	VMOVUPD Z1, K1, 64(DI)
 	JMP     advance2
 
-skip110:
+skip215:
 	CMPQ DI, $0x00000000
-	JLE  skip113
+	JLE  skip222
 
 	// 1×1 tile
 	VXORPS Z0, Z0, Z0
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
+	KMOVW  K1, R11
+	SHRL   $0x04, R11
+	JNZ    skip224
 
-repeat114:
+repeat225:
+	VMOVUPD.Z    (R8), K1, Z1
+	VBROADCASTSD (DI), Z2
+	VFMADD231PD  Y1, Y2, Y0
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat225
+	JMP          summed223
+
+skip224:
+repeat226:
 	VMOVUPD.Z    (R8), K1, Z1
 	VBROADCASTSD (DI), Z2
 	VFMADD231PD  Z1, Z2, Z0
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat114
+	JNZ          repeat226
+
+summed223:
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip227
 	VMOVSD       alpha+24(FP), X1
 	VBROADCASTSD X1, Z1
 	VMULPD       Z1, Z0, Z0
+
+skip227:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip115
+	JZ           skip228
 	VMOVSD       beta+80(FP), X1
 	VBROADCASTSD X1, Z1
 	MOVQ         R9, DI
@@ -9744,17 +11656,17 @@ repeat114:
 	VMOVUPD.Z    (DI), K1, Z2
 	VFMADD231PD  Z2, Z1, Z0
 
-skip115:
+skip228:
 	MOVQ    R9, DI
 	MOVQ    ldc+96(FP), R8
 	SHLQ    $0x03, R8
 	VMOVUPD Z0, K1, (DI)
 	JMP     advance2
 
-skip113:
+skip222:
 	JMP advance2
 
-skip102:
+skip201:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8
@@ -10029,32 +11941,31 @@ TEXT ·transposeAVX2F32(SB), NOSPLIT, $0-48
 	SHLQ $0x02, CX
 	LEAQ (AX)(AX*2), DX
 	LEAQ (CX)(CX*2), BX
+	MOVQ $0x00000000, SI
 	MOVQ rows+0(FP), DI
-	XORQ SI, SI
 	SUBQ $0x00000008, DI
 
-block1:
+strip1:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
-	MOVQ    cols+8(FP), R9
-	XORQ    R8, R8
-	SUBQ    $0x00000004, R9
+	MOVQ    SI, R8
+	MOVQ    dst+16(FP), R9
+	MOVQ    cols+8(FP), R10
+	IMULQ   AX, R8
+	ADDQ    x+32(FP), R8
+	LEAQ    (R9)(SI*4), R9
+	CMPQ    R10, $0x00000004
+	JL      skip2
 
-block2:
-	CMPQ        R8, R9
-	CMOVQGT     R9, R8
-	MOVQ        SI, R10
-	IMULQ       AX, R10
-	ADDQ        x+32(FP), R10
-	LEAQ        (R10)(R8*4), R10
-	LEAQ        (R10)(AX*4), R11
-	VMOVUPS     (R10), X0
+while3:
+	LEAQ        (R8)(AX*4), R11
+	VMOVUPS     (R8), X0
 	VINSERTF128 $0x01, (R11), Y0, Y0
-	VMOVUPS     (R10)(AX*1), X1
+	VMOVUPS     (R8)(AX*1), X1
 	VINSERTF128 $0x01, (R11)(AX*1), Y1, Y1
-	VMOVUPS     (R10)(AX*2), X2
+	VMOVUPS     (R8)(AX*2), X2
 	VINSERTF128 $0x01, (R11)(AX*2), Y2, Y2
-	VMOVUPS     (R10)(DX*1), X3
+	VMOVUPS     (R8)(DX*1), X3
 	VINSERTF128 $0x01, (R11)(DX*1), Y3, Y3
 	VUNPCKLPS   Y2, Y0, Y4
 	VUNPCKHPS   Y2, Y0, Y5
@@ -10064,20 +11975,49 @@ block2:
 	VUNPCKHPS   Y6, Y4, Y4
 	VUNPCKLPS   Y7, Y5, Y6
 	VUNPCKHPS   Y7, Y5, Y5
-	MOVQ        R8, R10
+	VMOVUPS     Y8, (R9)
+	VMOVUPS     Y4, (R9)(CX*1)
+	VMOVUPS     Y6, (R9)(CX*2)
+	VMOVUPS     Y5, (R9)(BX*1)
+	ADDQ        $0x00000010, R8
+	LEAQ        (R9)(CX*4), R9
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
+	JGE         while3
+
+skip2:
+	TESTQ       R10, R10
+	JZ          skip4
+	SUBQ        $0x00000004, R10
+	LEAQ        (R8)(R10*4), R8
 	IMULQ       CX, R10
-	ADDQ        dst+16(FP), R10
-	LEAQ        (R10)(SI*4), R10
-	VMOVUPS     Y8, (R10)
-	VMOVUPS     Y4, (R10)(CX*1)
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     Y5, (R10)(BX*1)
-	ADDQ        $0x00000004, R8
-	CMPQ        R8, cols+8(FP)
-	JL          block2
-	ADDQ        $0x00000008, SI
-	CMPQ        SI, rows+0(FP)
-	JL          block1
+	ADDQ        R10, R9
+	LEAQ        (R8)(AX*4), R10
+	VMOVUPS     (R8), X9
+	VINSERTF128 $0x01, (R10), Y9, Y9
+	VMOVUPS     (R8)(AX*1), X10
+	VINSERTF128 $0x01, (R10)(AX*1), Y10, Y10
+	VMOVUPS     (R8)(AX*2), X11
+	VINSERTF128 $0x01, (R10)(AX*2), Y11, Y11
+	VMOVUPS     (R8)(DX*1), X12
+	VINSERTF128 $0x01, (R10)(DX*1), Y12, Y12
+	VUNPCKLPS   Y11, Y9, Y4
+	VUNPCKHPS   Y11, Y9, Y5
+	VUNPCKLPS   Y12, Y10, Y6
+	VUNPCKHPS   Y12, Y10, Y7
+	VUNPCKLPS   Y6, Y4, Y8
+	VUNPCKHPS   Y6, Y4, Y4
+	VUNPCKLPS   Y7, Y5, Y6
+	VUNPCKHPS   Y7, Y5, Y5
+	VMOVUPS     Y8, (R9)
+	VMOVUPS     Y4, (R9)(CX*1)
+	VMOVUPS     Y6, (R9)(CX*2)
+	VMOVUPS     Y5, (R9)(BX*1)
+
+skip4:
+	ADDQ $0x00000008, SI
+	CMPQ SI, rows+0(FP)
+	JL   strip1
 	VZEROUPPER
 	RET
 
@@ -10090,42 +12030,57 @@ TEXT ·transposeAVX2F64(SB), NOSPLIT, $0-48
 	SHLQ $0x03, CX
 	LEAQ (AX)(AX*2), DX
 	LEAQ (CX)(CX*2), BX
+	MOVQ $0x00000000, BX
 	MOVQ rows+0(FP), SI
-	XORQ BX, BX
 	SUBQ $0x00000004, SI
 
-block1:
+strip1:
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
-	MOVQ    cols+8(FP), R8
-	XORQ    DI, DI
-	SUBQ    $0x00000002, R8
+	MOVQ    BX, DI
+	MOVQ    dst+16(FP), R8
+	MOVQ    cols+8(FP), R9
+	IMULQ   AX, DI
+	ADDQ    x+32(FP), DI
+	LEAQ    (R8)(BX*8), R8
+	CMPQ    R9, $0x00000002
+	JL      skip2
 
-block2:
-	CMPQ        DI, R8
-	CMOVQGT     R8, DI
-	MOVQ        BX, R9
-	IMULQ       AX, R9
-	ADDQ        x+32(FP), R9
-	LEAQ        (R9)(DI*8), R9
-	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R9)(AX*2), Y0, Y0
-	VMOVUPS     (R9)(AX*1), X1
-	VINSERTF128 $0x01, (R9)(DX*1), Y1, Y1
+while3:
+	VMOVUPS     (DI), X0
+	VINSERTF128 $0x01, (DI)(AX*2), Y0, Y0
+	VMOVUPS     (DI)(AX*1), X1
+	VINSERTF128 $0x01, (DI)(DX*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y3
-	MOVQ        DI, R9
+	VMOVUPS     Y2, (R8)
+	VMOVUPS     Y3, (R8)(CX*1)
+	ADDQ        $0x00000010, DI
+	LEAQ        (R8)(CX*2), R8
+	SUBQ        $0x00000002, R9
+	CMPQ        R9, $0x00000002
+	JGE         while3
+
+skip2:
+	TESTQ       R9, R9
+	JZ          skip4
+	SUBQ        $0x00000002, R9
+	LEAQ        (DI)(R9*8), DI
 	IMULQ       CX, R9
-	ADDQ        dst+16(FP), R9
-	LEAQ        (R9)(BX*8), R9
-	VMOVUPS     Y2, (R9)
-	VMOVUPS     Y3, (R9)(CX*1)
-	ADDQ        $0x00000002, DI
-	CMPQ        DI, cols+8(FP)
-	JL          block2
-	ADDQ        $0x00000004, BX
-	CMPQ        BX, rows+0(FP)
-	JL          block1
+	ADDQ        R9, R8
+	VMOVUPS     (DI), X4
+	VINSERTF128 $0x01, (DI)(AX*2), Y4, Y4
+	VMOVUPS     (DI)(AX*1), X5
+	VINSERTF128 $0x01, (DI)(DX*1), Y5, Y5
+	VUNPCKLPD   Y5, Y4, Y2
+	VUNPCKHPD   Y5, Y4, Y3
+	VMOVUPS     Y2, (R8)
+	VMOVUPS     Y3, (R8)(CX*1)
+
+skip4:
+	ADDQ $0x00000004, BX
+	CMPQ BX, rows+0(FP)
+	JL   strip1
 	VZEROUPPER
 	RET
 
@@ -10138,32 +12093,31 @@ TEXT ·transposeAVX512F32(SB), NOSPLIT, $0-48
 	SHLQ $0x02, CX
 	LEAQ (AX)(AX*2), DX
 	LEAQ (CX)(CX*2), BX
+	MOVQ $0x00000000, SI
 	MOVQ rows+0(FP), DI
-	XORQ SI, SI
 	SUBQ $0x00000008, DI
 
-block1:
+strip1:
 	CMPQ    SI, DI
 	CMOVQGT DI, SI
-	MOVQ    cols+8(FP), R9
-	XORQ    R8, R8
-	SUBQ    $0x00000004, R9
+	MOVQ    SI, R8
+	MOVQ    dst+16(FP), R9
+	MOVQ    cols+8(FP), R10
+	IMULQ   AX, R8
+	ADDQ    x+32(FP), R8
+	LEAQ    (R9)(SI*4), R9
+	CMPQ    R10, $0x00000004
+	JL      skip2
 
-block2:
-	CMPQ        R8, R9
-	CMOVQGT     R9, R8
-	MOVQ        SI, R10
-	IMULQ       AX, R10
-	ADDQ        x+32(FP), R10
-	LEAQ        (R10)(R8*4), R10
-	LEAQ        (R10)(AX*4), R11
-	VMOVUPS     (R10), X0
+while3:
+	LEAQ        (R8)(AX*4), R11
+	VMOVUPS     (R8), X0
 	VINSERTF128 $0x01, (R11), Y0, Y0
-	VMOVUPS     (R10)(AX*1), X1
+	VMOVUPS     (R8)(AX*1), X1
 	VINSERTF128 $0x01, (R11)(AX*1), Y1, Y1
-	VMOVUPS     (R10)(AX*2), X2
+	VMOVUPS     (R8)(AX*2), X2
 	VINSERTF128 $0x01, (R11)(AX*2), Y2, Y2
-	VMOVUPS     (R10)(DX*1), X3
+	VMOVUPS     (R8)(DX*1), X3
 	VINSERTF128 $0x01, (R11)(DX*1), Y3, Y3
 	VUNPCKLPS   Y2, Y0, Y4
 	VUNPCKHPS   Y2, Y0, Y5
@@ -10173,20 +12127,49 @@ block2:
 	VUNPCKHPS   Y6, Y4, Y4
 	VUNPCKLPS   Y7, Y5, Y6
 	VUNPCKHPS   Y7, Y5, Y5
-	MOVQ        R8, R10
+	VMOVUPS     Y8, (R9)
+	VMOVUPS     Y4, (R9)(CX*1)
+	VMOVUPS     Y6, (R9)(CX*2)
+	VMOVUPS     Y5, (R9)(BX*1)
+	ADDQ        $0x00000010, R8
+	LEAQ        (R9)(CX*4), R9
+	SUBQ        $0x00000004, R10
+	CMPQ        R10, $0x00000004
+	JGE         while3
+
+skip2:
+	TESTQ       R10, R10
+	JZ          skip4
+	SUBQ        $0x00000004, R10
+	LEAQ        (R8)(R10*4), R8
 	IMULQ       CX, R10
-	ADDQ        dst+16(FP), R10
-	LEAQ        (R10)(SI*4), R10
-	VMOVUPS     Y8, (R10)
-	VMOVUPS     Y4, (R10)(CX*1)
-	VMOVUPS     Y6, (R10)(CX*2)
-	VMOVUPS     Y5, (R10)(BX*1)
-	ADDQ        $0x00000004, R8
-	CMPQ        R8, cols+8(FP)
-	JL          block2
-	ADDQ        $0x00000008, SI
-	CMPQ        SI, rows+0(FP)
-	JL          block1
+	ADDQ        R10, R9
+	LEAQ        (R8)(AX*4), R10
+	VMOVUPS     (R8), X9
+	VINSERTF128 $0x01, (R10), Y9, Y9
+	VMOVUPS     (R8)(AX*1), X10
+	VINSERTF128 $0x01, (R10)(AX*1), Y10, Y10
+	VMOVUPS     (R8)(AX*2), X11
+	VINSERTF128 $0x01, (R10)(AX*2), Y11, Y11
+	VMOVUPS     (R8)(DX*1), X12
+	VINSERTF128 $0x01, (R10)(DX*1), Y12, Y12
+	VUNPCKLPS   Y11, Y9, Y4
+	VUNPCKHPS   Y11, Y9, Y5
+	VUNPCKLPS   Y12, Y10, Y6
+	VUNPCKHPS   Y12, Y10, Y7
+	VUNPCKLPS   Y6, Y4, Y8
+	VUNPCKHPS   Y6, Y4, Y4
+	VUNPCKLPS   Y7, Y5, Y6
+	VUNPCKHPS   Y7, Y5, Y5
+	VMOVUPS     Y8, (R9)
+	VMOVUPS     Y4, (R9)(CX*1)
+	VMOVUPS     Y6, (R9)(CX*2)
+	VMOVUPS     Y5, (R9)(BX*1)
+
+skip4:
+	ADDQ $0x00000008, SI
+	CMPQ SI, rows+0(FP)
+	JL   strip1
 	VZEROUPPER
 	RET
 
@@ -10199,41 +12182,56 @@ TEXT ·transposeAVX512F64(SB), NOSPLIT, $0-48
 	SHLQ $0x03, CX
 	LEAQ (AX)(AX*2), DX
 	LEAQ (CX)(CX*2), BX
+	MOVQ $0x00000000, BX
 	MOVQ rows+0(FP), SI
-	XORQ BX, BX
 	SUBQ $0x00000004, SI
 
-block1:
+strip1:
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
-	MOVQ    cols+8(FP), R8
-	XORQ    DI, DI
-	SUBQ    $0x00000002, R8
+	MOVQ    BX, DI
+	MOVQ    dst+16(FP), R8
+	MOVQ    cols+8(FP), R9
+	IMULQ   AX, DI
+	ADDQ    x+32(FP), DI
+	LEAQ    (R8)(BX*8), R8
+	CMPQ    R9, $0x00000002
+	JL      skip2
 
-block2:
-	CMPQ        DI, R8
-	CMOVQGT     R8, DI
-	MOVQ        BX, R9
-	IMULQ       AX, R9
-	ADDQ        x+32(FP), R9
-	LEAQ        (R9)(DI*8), R9
-	VMOVUPS     (R9), X0
-	VINSERTF128 $0x01, (R9)(AX*2), Y0, Y0
-	VMOVUPS     (R9)(AX*1), X1
-	VINSERTF128 $0x01, (R9)(DX*1), Y1, Y1
+while3:
+	VMOVUPS     (DI), X0
+	VINSERTF128 $0x01, (DI)(AX*2), Y0, Y0
+	VMOVUPS     (DI)(AX*1), X1
+	VINSERTF128 $0x01, (DI)(DX*1), Y1, Y1
 	VUNPCKLPD   Y1, Y0, Y2
 	VUNPCKHPD   Y1, Y0, Y3
-	MOVQ        DI, R9
+	VMOVUPS     Y2, (R8)
+	VMOVUPS     Y3, (R8)(CX*1)
+	ADDQ        $0x00000010, DI
+	LEAQ        (R8)(CX*2), R8
+	SUBQ        $0x00000002, R9
+	CMPQ        R9, $0x00000002
+	JGE         while3
+
+skip2:
+	TESTQ       R9, R9
+	JZ          skip4
+	SUBQ        $0x00000002, R9
+	LEAQ        (DI)(R9*8), DI
 	IMULQ       CX, R9
-	ADDQ        dst+16(FP), R9
-	LEAQ        (R9)(BX*8), R9
-	VMOVUPS     Y2, (R9)
-	VMOVUPS     Y3, (R9)(CX*1)
-	ADDQ        $0x00000002, DI
-	CMPQ        DI, cols+8(FP)
-	JL          block2
-	ADDQ        $0x00000004, BX
-	CMPQ        BX, rows+0(FP)
-	JL          block1
+	ADDQ        R9, R8
+	VMOVUPS     (DI), X4
+	VINSERTF128 $0x01, (DI)(AX*2), Y4, Y4
+	VMOVUPS     (DI)(AX*1), X5
+	VINSERTF128 $0x01, (DI)(DX*1), Y5, Y5
+	VUNPCKLPD   Y5, Y4, Y2
+	VUNPCKHPD   Y5, Y4, Y3
+	VMOVUPS     Y2, (R8)
+	VMOVUPS     Y3, (R8)(CX*1)
+
+skip4:
+	ADDQ $0x00000004, BX
+	CMPQ BX, rows+0(FP)
+	JL   strip1
 	VZEROUPPER
 	RET

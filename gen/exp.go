@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 var expKernels = []kernel{
@@ -44,11 +45,14 @@ func gibbs(e *emitter) {
 	e.eachRow(func() {
 		shift, sum := e.broadcast(f.element()), e.zero()
 		cols.groups(function.unroll, func(chunks []chunk) {
+			kept := make([]reg.Register, len(chunks))
 			t := several(len(chunks), func(i int) vec {
-				return e.add(e.horner(chunks[i].load(x.at), scale, chunks[i].source(h)), shift)
+				t := e.add(e.horner(chunks[i].load(x.at), scale, chunks[i].source(h)), shift)
+				kept[i] = e.compare(t, notLess, floor)
+				return t
 			})
 			for i, value := range function.of(t) {
-				value = e.only(e.compare(t[i], notLess, floor), value)
+				value = e.only(kept[i], value)
 				chunks[i].store(value, dst.at)
 				e.addTo()(chunks[i].orZero(value), sum, sum)
 			}
@@ -58,7 +62,7 @@ func gibbs(e *emitter) {
 }
 
 // An exponential evaluates exp(x) = 2^⌊k⌋ · 2^(k−⌊k⌋) · exp(r), where x = k·ln 2 + r and k is a
-// multiple of 1/lanes. The middle factor is looked up in one register; exp(r) is a Taylor sum.
+// multiple of 1/tableSize. The middle factor is looked up with one permutation; exp(r) is a Taylor sum.
 type exponential struct {
 	*emitter
 	strict bool // within 2 ulp, down to subnormals; else as exact as x itself, for normal results
@@ -66,18 +70,19 @@ type exponential struct {
 
 	highest, log2e, rounder Op
 	ln2                     []Op // parts that sum to ln 2
-	powers                  Op
+	powers                  []Op // the table, a vector at a time
 	taylor                  []Op // from the highest power down to the first
 }
 
+func (e *emitter) tableSize() int { return byISA(e, e.lanes(), 16) }
+
 func (e *emitter) exponential(strict bool) exponential {
 	f := exponential{
-		emitter: e, strict: strict, unroll: byISA(e, 2, 3),
+		emitter: e, strict: strict, unroll: byISA(e, 2, 4),
 		highest: e.constant((float64(e.bias) + 1.5) * math.Ln2),
 		log2e:   e.constant(math.Log2E),
-		// Adding this leaves k·lanes in the low bits, and the exponent field of 2^⌊k⌋ just above.
-		rounder: e.constant(math.Ldexp(1.5, e.mantissa)/float64(e.lanes()) + float64(e.bias)),
-		powers:  e.table("powers", e.fractionalPowers()),
+		// Adding this leaves k·tableSize in the low bits, and the exponent field of 2^⌊k⌋ just above.
+		rounder: e.constant(math.Ldexp(1.5, e.mantissa)/float64(e.tableSize()) + float64(e.bias)),
 	}
 	if strict {
 		high, low := e.splitLn2()
@@ -85,11 +90,15 @@ func (e *emitter) exponential(strict bool) exponential {
 	} else {
 		f.ln2 = []Op{e.constant(math.Ln2)}
 	}
-	if e.evex {
-		f.powers = e.clone(f.powers)
+	for table, at := e.table("powers", e.fractionalPowers()), 0; at < e.tableSize()*e.size; at += e.bytes {
+		var part Op = table.Offset(at)
+		if e.evex {
+			part = e.clone(part)
+		}
+		f.powers = append(f.powers, part)
 	}
 	// Terms are added until the next is below a quarter of an ulp, or two ulp if not strict.
-	radius, negligible := math.Ln2/float64(2*e.lanes()), math.Ldexp(2, -e.mantissa)
+	radius, negligible := math.Ln2/float64(2*e.tableSize()), math.Ldexp(2, -e.mantissa)
 	if strict {
 		negligible /= 8
 	}
@@ -144,28 +153,32 @@ func (f exponential) floor(x vec) vec {
 
 // powerOfTwo turns k + rounder into 2^⌊k⌋.
 func (f exponential) powerOfTwo(rounded vec) vec {
-	shift := U8(f.mantissa - bits.TrailingZeros(uint(f.lanes())))
+	shift := U8(f.mantissa - bits.TrailingZeros(uint(f.tableSize())))
 	return f.and(f.apply(byPrecision(f.emitter, f.VPSLLD, f.VPSLLQ), shift, rounded), f.constant(math.Inf(1)))
 }
 
 // lookUp turns k + rounder into 2^(k−⌊k⌋).
 func (f exponential) lookUp(rounded vec) vec {
-	if f.evex || f.precision == single {
-		return f.apply(byPrecision(f.emitter, f.VPERMPS, f.VPERMPD), f.powers, rounded)
+	if f.precision == single {
+		return f.apply(f.VPERMPS, f.powers[0], rounded)
+	}
+	if f.evex {
+		f.VPERMI2PD(f.powers[1], f.powers[0], rounded)
+		return rounded
 	}
 	// AVX2 permutes across the register only in 32-bit words: entry j is words 2j and 2j+1.
 	index := f.apply(f.VPSHUFD, U8(0b10100000), f.apply(f.VPADDD, rounded, rounded))
-	return f.apply(f.VPERMPS, f.powers, f.apply(f.VORPS, f.pattern(1<<32), index))
+	return f.apply(f.VPERMPS, f.powers[0], f.apply(f.VORPS, f.pattern(1<<32), index))
 }
 
-// fractionalPowers returns 2^(j/lanes), from square roots so that every machine gets the same bits.
+// fractionalPowers returns 2^(j/tableSize), from square roots so that every machine gets the same bits.
 func (e *emitter) fractionalPowers() []uint64 {
 	const exact = 200
 	root, power := big.NewFloat(2).SetPrec(exact), big.NewFloat(1).SetPrec(exact)
-	for n := e.lanes(); n > 1; n /= 2 {
+	for n := e.tableSize(); n > 1; n /= 2 {
 		root.Sqrt(root)
 	}
-	powers := make([]uint64, e.lanes())
+	powers := make([]uint64, e.tableSize())
 	for j := range powers {
 		value, _ := power.Float64()
 		powers[j] = e.encode(value)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math"
+	"slices"
+
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -120,7 +123,11 @@ func (p product) tile(rows, vectors int, tail reg.Register) {
 	}
 	fullTile := rows == p.tileRows && tail == nil
 	if fullTile {
-		eachOfC(func(_ *vec, at Mem, _ reg.Register) { p.PREFETCHT0(at.Offset(p.bytes - 1)) })
+		// A shallow tile would finish before the lines came.
+		p.CMPQ(p.word("depth"), U8(64))
+		p.unless(p.JL, func() {
+			eachOfC(func(_ *vec, at Mem, _ reg.Register) { p.PREFETCHT0(at.Offset(p.bytes - 1)) })
+		})
 	}
 
 	a, aBases := p.rowsFrom(p.copyOf(p.a), p.aRow, p.aRow3, rows)
@@ -128,26 +135,46 @@ func (p product) tile(rows, vectors int, tail reg.Register) {
 	if fullTile {
 		p.align()
 	}
-	p.repeat(depth, func() {
-		row := several(vectors, func(j int) vec { return p.loadMasked(Mem{Base: b, Disp: j * p.bytes}, masks[j]) })
-		for i := range rows {
-			factor := p.broadcast(a[i])
-			for j := range vectors {
-				p.addProduct(sums[i][j], factor, row[j])
+	accumulate := func(halfTail bool) {
+		p.repeat(depth, func() {
+			row := several(vectors, func(j int) vec { return p.loadMasked(Mem{Base: b, Disp: j * p.bytes}, masks[j]) })
+			for i := range rows {
+				factor := p.broadcast(a[i])
+				for j, sum := range sums[i] {
+					if halfTail && j == vectors-1 {
+						byPrecision(p.emitter, p.VFMADD231PS, p.VFMADD231PD)(row[j].AsY(), factor.AsY(), sum.AsY())
+					} else {
+						p.addProduct(sum, factor, row[j])
+					}
+				}
 			}
-		}
-		for _, base := range aBases {
-			p.ADDQ(p.aCol, base)
-		}
-		p.ADDQ(p.ldb, b)
-	})
+			for _, base := range aBases {
+				p.ADDQ(p.aCol, base)
+			}
+			p.ADDQ(p.ldb, b)
+		})
+	}
+	summed := p.label("summed")
+	if p.evex && tail != nil {
+		// Where 512-bit FMAs take two passes, a tail that fits in 256 bits costs half.
+		lanes := p.GP32()
+		p.KMOVW(tail, lanes)
+		p.SHRL(U8(p.lanes()/2), lanes)
+		p.unless(p.JNZ, func() {
+			accumulate(true)
+			p.JMP(summed)
+		})
+	}
+	accumulate(false)
+	p.place(summed)
 
-	alpha := p.scalar("alpha")
-	for i := range rows {
-		for _, sum := range sums[i] {
+	p.CMPQ(p.copyOf(U64(math.Float64bits(1))), p.arg("alpha"))
+	p.unless(p.JEQ, func() {
+		alpha := p.scalar("alpha")
+		for _, sum := range slices.Concat(sums...) {
 			byPrecision(p.emitter, p.VMULPS, p.VMULPD)(alpha, sum, sum)
 		}
-	}
+	})
 	p.SHLQ(U8(1), p.word("beta")) // sets the zero flag for ±0
 	p.unless(p.JZ, func() {
 		beta := p.scalar("beta")
@@ -196,50 +223,57 @@ func transpose(e *emitter) {
 	side := 16 / e.size
 	ldx, ldd := e.stride("ldx"), e.stride("ldd")
 	ldx3, ldd3 := e.triple(ldx), e.triple(ldd)
-	corner := func(pointer string, row, stride, column gp) gp {
-		at := e.copyOf(row)
-		e.IMULQ(stride, at)
-		e.ADDQ(e.arg(pointer), at)
-		e.LEAQ(Mem{Base: at, Index: column, Scale: uint8(e.size)}, at)
-		return at
+	row, lastRow := e.copyOf(U32(0)), e.word("rows")
+	e.SUBQ(U32(2*side), lastRow)
+	strip := e.label("strip")
+	e.place(strip)
+	e.CMPQ(row, lastRow)
+	e.CMOVQGT(lastRow, row)
+	src, dst, left := e.copyOf(row), e.word("dst"), e.word("cols")
+	e.IMULQ(ldx, src)
+	e.ADDQ(e.arg("x"), src)
+	e.LEAQ(Mem{Base: dst, Index: row, Scale: uint8(e.size)}, dst)
+	move := func() {
+		from, _ := e.rowsFrom(src, ldx, ldx3, 2*side)
+		to, _ := e.rowsFrom(dst, ldd, ldd3, side)
+		e.transposeBlock(to, from)
 	}
-	e.overlapping("rows", 2*side, func(i gp) {
-		e.overlapping("cols", side, func(j gp) {
-			from, _ := e.rowsFrom(corner("x", i, ldx, j), ldx, ldx3, 2*side)
-			block := several(side, func(r int) vec {
-				v := e.YMM()
-				e.VMOVUPS(from[r], v.AsX())
-				e.VINSERTF128(U8(1), from[r+side], v, v)
-				return v
-			})
-			// Interleaving the two halves of the list log₂(side) times transposes each square.
-			for range side / 2 {
-				block = several(side, func(r int) vec {
-					v := e.YMM()
-					low, high := byPrecision(e, e.VUNPCKLPS, e.VUNPCKLPD), byPrecision(e, e.VUNPCKHPS, e.VUNPCKHPD)
-					[]instruction{low, high}[r%2](block[r/2+side/2], block[r/2], v)
-					return v
-				})
-			}
-			to, _ := e.rowsFrom(corner("dst", j, ldd, i), ldd, ldd3, side)
-			for r, v := range block {
-				e.VMOVUPS(v, to[r])
-			}
-		})
+	e.while(left, side, func() {
+		move()
+		e.ADDQ(U32(16), src)
+		e.LEAQ(Mem{Base: dst, Index: ldd, Scale: uint8(side)}, dst)
 	})
+	e.TESTQ(left, left)
+	e.unless(e.JZ, func() {
+		e.SUBQ(U32(side), left)
+		e.LEAQ(Mem{Base: src, Index: left, Scale: uint8(e.size)}, src)
+		e.IMULQ(ldd, left)
+		e.ADDQ(left, dst)
+		move()
+	})
+	e.ADDQ(U32(2*side), row)
+	e.CMPQ(row, e.arg("rows"))
+	e.JL(strip)
 }
 
-// overlapping runs body at 0, step, 2·step and so on, and last at length − step.
-func (e *emitter) overlapping(length string, step int, body func(gp)) {
-	at, last := e.GP64(), e.word(length)
-	e.XORQ(at, at)
-	e.SUBQ(U32(step), last)
-	top := e.label("block")
-	e.place(top)
-	e.CMPQ(at, last)
-	e.CMOVQGT(last, at)
-	body(at)
-	e.ADDQ(U32(step), at)
-	e.CMPQ(at, e.arg(length))
-	e.JL(top)
+func (e *emitter) transposeBlock(to, from []Mem) {
+	side := len(to)
+	block := several(side, func(r int) vec {
+		v := e.YMM()
+		e.VMOVUPS(from[r], v.AsX())
+		e.VINSERTF128(U8(1), from[r+side], v, v)
+		return v
+	})
+	// Interleaving the two halves of the list log₂(side) times transposes each square.
+	interleave := [2]instruction{byPrecision(e, e.VUNPCKLPS, e.VUNPCKLPD), byPrecision(e, e.VUNPCKHPS, e.VUNPCKHPD)}
+	for range side / 2 {
+		block = several(side, func(r int) vec {
+			v := e.YMM()
+			interleave[r%2](block[r/2+side/2], block[r/2], v)
+			return v
+		})
+	}
+	for r, v := range block {
+		e.VMOVUPS(v, to[r])
+	}
 }

@@ -11,4 +11,4 @@ type Matrix[F Float] struct {
 	Data               []F
 }
 
-func (m Matrix[F]) row(i int) []F { return m.Data[i*m.Stride:][:m.Cols] }
+func (m *Matrix[F]) row(i int) []F { return m.Data[i*m.Stride:][:m.Cols] }

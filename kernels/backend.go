@@ -55,6 +55,9 @@ func (k Backend) Resolve() (Backend, error) {
 }
 
 func (k Backend) mustResolve() Backend {
+	if k == Auto && autoErr == nil {
+		return automatic
+	}
 	resolved, err := k.Resolve()
 	if err != nil {
 		panic("kernels: " + err.Error())

@@ -11,8 +11,9 @@ const (
 	smallestLevel2, largestLevel2 = 256 << 10, 1 << 20 // bytes; a block of B fills half
 
 	blockDepth  = 256     // of a packed block
+	bandRows    = 128     // of A, transposed at once: enough for the hardware to prefetch
 	streamDepth = 16      // rows of B read side by side when it is too briefly used to pack
-	inPlaceB    = 1 << 17 // bytes of B up to which the tiles read it where it lies
+	inPlace     = 1 << 17 // bytes of an operand up to which the tiles read it where it lies
 	callWork    = 1 << 21 // multiply-adds in one assembly call: under 0.2 ms
 	sharedWork  = 1 << 22 // multiply-adds from which more workers gain
 )
@@ -65,12 +66,31 @@ func (p *product[F]) finishedDirectly() bool {
 				}
 			}
 		}
-	case p.backend != Generic && !p.transB && p.work() <= callWork && depth*p.b.Stride*sizeOf[F]() <= inPlaceB:
+	case !p.transB && p.small():
 		p.multiply(&p.a, p.transA, &p.b, false, p.beta, &p.c)
 	default:
 		return false
 	}
 	return true
+}
+
+// small reports whether one kernel call can do the product, with its operands in cache.
+func (p *product[F]) small() bool {
+	return p.backend != Generic && p.work() <= callWork && p.b.cached() && (!p.transA || p.a.cached())
+}
+
+// cached reports whether tiles can walk down m where it lies: its rows share lines or pages.
+func (m *Matrix[F]) cached() bool {
+	return m.Stride*sizeOf[F]() <= 4*cacheLine || m.Rows*m.Stride*sizeOf[F]() <= inPlace
+}
+
+// flipped runs a small product whose B is transposed.
+func (p *product[F]) flipped(t *Team) {
+	var b Matrix[F]
+	b.Rows, b.Cols, b.Stride = p.b.Cols, p.b.Rows, (p.b.Rows+7)&^7
+	b.Data = scratch[F](&t.private, b.Rows*b.Stride)
+	transpose(p.backend, &b, &p.b)
+	p.multiply(&p.a, p.transA, &b, false, p.beta, &p.c)
 }
 
 func (p *product[F]) tile() (rows, cols int) {
@@ -113,8 +133,11 @@ type blocking struct {
 func (p *product[F]) blocking() blocking {
 	tileRows, tileCols := p.tile()
 	b := blocking{depth: blockDepth, packB: p.backend == Generic || p.transB || p.c.Rows > 2*tileRows}
-	if !b.packB {
+	if !b.packB && !p.b.cached() {
 		b.depth = streamDepth
+	}
+	if p.transB && p.c.Rows <= 4*tileRows {
+		b.depth /= 2 // few rows use the block, so it had better stay in the first-level cache
 	}
 	b.depth = evenly(p.depth(), b.depth, 1)
 	b.cols = max(min(level2/2/sizeOf[F]()/b.depth, callWork/tileRows/b.depth)/tileCols, 1) * tileCols
@@ -132,9 +155,9 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 	m, n, depth := p.c.Rows, p.c.Cols, p.depth()
 	width := evenly(n, blocks.cols, tileCols)
 	height := min(max(callWork/(width*blocks.depth)/tileRows, 1), 16) * tileRows
-	// A transposed A is read where it lies only if it stays in cache.
-	packA := p.transA && (p.backend == Generic || depth*p.a.Stride*sizeOf[F]() > inPlaceB)
-	buffer := scratch[F](&t.private, blocks.depth*(width+height))
+	packA := p.transA && (p.backend == Generic || !p.a.cached())
+	band := roundUp(bandRows, height)
+	buffer := scratch[F](&t.private, blocks.depth*(width+min(band, m)))
 	spaceB, spaceA := buffer[:blocks.depth*width], buffer[blocks.depth*width:]
 
 	for j := 0; j < n; j += width {
@@ -145,19 +168,22 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 			if blocks.packB {
 				b = p.pack(spaceB, b)
 			}
-			for i := 0; i < m; i += height {
-				if i%(16*height) == 0 && t.Err() != nil {
+			for i := 0; i < m; i += band {
+				if t.Err() != nil {
 					return
 				}
-				i1 := min(i+height, m)
-				a := p.a.sliceAfter(p.transA, i, i1, k, k1)
+				i1 := min(i+band, m)
+				a, transA := p.a.sliceAfter(p.transA, i, i1, k, k1), p.transA
 				if packA {
-					strip := Dense(i1-i, k1-k, spaceA)
-					transpose(p.backend, strip, a)
-					a = strip
+					stored := a
+					a, transA = Dense(i1-i, k1-k, spaceA), false
+					transpose(p.backend, &a, &stored)
 				}
-				c := p.c.Slice(i, i1, j, j1)
-				p.multiply(&a, p.transA && !packA, &b, blocks.packB, beta, &c)
+				for r := i; r < i1; r += height {
+					end := min(r+height, i1)
+					strip, c := a.sliceAfter(transA, r-i, end-i, 0, k1-k), p.c.Slice(r, end, j, j1)
+					p.multiply(&strip, transA, &b, blocks.packB, beta, &c)
+				}
 			}
 			beta = 1
 		}
@@ -170,7 +196,7 @@ func (p *product[F]) pack(space []F, b Matrix[F]) Matrix[F] {
 	if p.transB {
 		for j := 0; j < b.Rows; j += width {
 			strip := b.Slice(j, min(j+width, b.Rows), 0, b.Cols)
-			transpose(p.backend, Matrix[F]{b.Cols, strip.Rows, width, space[j*b.Cols:]}, strip)
+			transpose(p.backend, &Matrix[F]{b.Cols, strip.Rows, width, space[j*b.Cols:]}, &strip)
 		}
 		return Dense(b.Cols, b.Rows, space)
 	}

@@ -83,12 +83,13 @@ func Transpose[F Float](t *Team, dst, x Matrix[F]) {
 	for s.next() {
 		for i := 0; i < x.Rows; i += side {
 			i1 := min(i+side, x.Rows)
-			transpose(t.Backend(), dst.Slice(s.lo, s.hi, i, i1), x.Slice(i, i1, s.lo, s.hi))
+			to, from := dst.Slice(s.lo, s.hi, i, i1), x.Slice(i, i1, s.lo, s.hi)
+			transpose(t.Backend(), &to, &from)
 		}
 	}
 }
 
-func transpose[F Float](k Backend, dst, x Matrix[F]) {
+func transpose[F Float](k Backend, dst, x *Matrix[F]) {
 	if k == Generic || x.Rows < 32/sizeOf[F]() || x.Cols < 16/sizeOf[F]() {
 		generic.Transpose(dst.plain(0, dst.Rows), x.plain(0, x.Rows))
 	} else {

@@ -136,7 +136,9 @@ func (s *split) shared() bool {
 	return s.large && s.divisible()
 }
 
-func (s *split) divisible() bool { return s.team.member == nil && s.items > s.step && s.team.size() > 1 }
+func (s *split) divisible() bool {
+	return s.team.member == nil && s.items > s.step && s.team.size() > 1
+}
 
 func (s *split) share(call func(*Team)) float64 {
 	if s.team.crew == nil {

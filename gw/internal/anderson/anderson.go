@@ -42,6 +42,11 @@ func (m *Mixer[F]) Reset(arena *mem.Arena, depth, n int) {
 	m.used, m.count, m.newest = 0, 0, depth-1
 }
 
+// ClearImages zeroes the images, for a caller that leaves gaps when it writes one.
+func (m *Mixer[F]) ClearImages(t *kernels.Team) {
+	kernels.Copy(t, m.images.Data[:m.images.Rows*m.images.Stride], nil)
+}
+
 // Forget keeps only the newest iterates.
 func (m *Mixer[F]) Forget(keep int) { m.count = min(m.count, keep) }
 

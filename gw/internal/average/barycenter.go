@@ -137,7 +137,7 @@ func (r *run) planTolerance(decrease float64) float64 {
 	return min(Tune[0]*math.Sqrt(max(decrease, r.Tolerance)), Tune[1])
 }
 
-var Tune = [8]float64{0.1, 0.02, 1.5}
+var Tune = [8]float64{0.1, 0.02, 1.5, 1}
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
 // unfinished names a plan that did not converge.
@@ -175,6 +175,7 @@ func (r *run) couple(into, warm *State, chosen []int, tolerance float64, rough b
 	r.pool.Each(r.ctx, len(chosen), func(w *crowd.Worker, k int) error {
 		s, settings := chosen[k], r.pool.Settings
 		settings.Tolerance, settings.Rough, settings.Potential = tolerance, rough, &r.potentials[s]
+		settings.Slack = Tune[3] * tolerance * tolerance
 		if warm.Plans != nil && warm.Plans[s] != nil {
 			settings.Init, settings.Restarts = warm.Plans[s], 0
 		}

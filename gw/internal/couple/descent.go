@@ -39,6 +39,7 @@ func (d *descent[F]) use(op *operator[F]) {
 	}
 	depth := float64(max(words, 1<<19)) / float64(anderson.Arrays*len(d.x.Data)) * mem.ByPrecision[F](2, 1)
 	d.mixer.Reset(&d.solver.history, int(min(max(math.Round(depth), 2), Tune[10])), len(d.x.Data))
+	d.mixer.ClearImages(d.solver.team)
 }
 
 // startAt sets x to the gain of a plan.
@@ -187,7 +188,9 @@ func (d *descent[F]) converge(target, residual float64) error {
 		if moved > 0 {
 			residual = min(m.change/moved*norm, 2)
 		}
-		if err := s.count(residual); err != nil || residual <= target || norm == 0 || stale >= patience {
+		if err := s.count(residual); residual <= target || norm == 0 || stale >= patience && err == nil {
+			return d.polish(target, missed)
+		} else if err != nil {
 			return err
 		}
 
@@ -209,6 +212,24 @@ func (d *descent[F]) converge(target, residual float64) error {
 	}
 }
 
+// polish tightens the marginals before the plan is rounded onto them. Rounding spreads what is
+// missing over all entries, which moves the exponents by that mass times their range.
+func (d *descent[F]) polish(target, missed float64) error {
+	s := d.solver
+	tolerance := target * Tune[21] / (4 + s.problem.size/s.problem.temperature)
+	if s.settings.Slack > 0 {
+		tolerance = min(tolerance, s.settings.Slack)
+	}
+	if missed > tolerance {
+		d.sinkhorn.Polish(tolerance)
+		if err := s.team.Err(); err != nil {
+			return err
+		}
+		d.sinkhorn.Plan(d.plan)
+	}
+	return nil
+}
+
 // accelerate moves x towards the mixer's proposal by at most longest, and returns how far.
 func (d *descent[F]) accelerate(longest float64) float64 {
 	t, step := d.solver.team, d.op.half.Data
@@ -223,4 +244,4 @@ func (d *descent[F]) accelerate(longest float64) float64 {
 }
 
 var Trace bool
-var Tune = [32]float64{0: 0.02, 1: 6, 2: 0.03, 3: 0.1, 4: 4, 5: 0.9, 6: 3, 7: 0.1, 8: 0, 10: 6, 11: 2, 12: 0.1, 13: 0.72, 14: 0.5, 15: 0.02, 16: 1, 17: 0.03, 18: 0.01, 19: 1, 20: 0.01}
+var Tune = [32]float64{0: 0.02, 1: 6, 2: 0.03, 3: 0.1, 4: 4, 5: 0.9, 6: 3, 7: 0.1, 8: 0, 10: 6, 11: 2, 12: 0.1, 13: 0.72, 14: 0.5, 15: 0.02, 16: 1, 17: 0.03, 18: 0.01, 19: 1, 20: 0.01, 21: 0.3, 22: 2, 23: 1e-3}

@@ -35,7 +35,7 @@ func (s *Solver) relax(from start) error {
 		if usable {
 			target := Tune[14] * tolerance
 			if !at.exact && !s.settings.Rough {
-				target = max(target, Tune[17]*Tune[17])
+				target = max(target, Tune[23])
 			}
 			if err := s.single.converge(target, 1); err != nil {
 				return err
@@ -57,7 +57,7 @@ func (s *Solver) relax(from start) error {
 		if Trace {
 			println("check", s.residual)
 		}
-		next, stalled := at, s.residual > previous/2
+		next, stalled := at, s.residual > previous/Tune[22]
 		next.precise = at.precise || !usable || s.residual < 30*s.single.resolution() && target < s.single.resolution() || stalled && at.exact
 		next.exact = at.exact || stalled || s.residual > 0.5 && descended
 		if stalled && at == (level{true, true}) {

@@ -69,11 +69,10 @@ func (o *operator[F]) reduce(plan kernels.Matrix[F]) kernels.Matrix[F] {
 	return plan
 }
 
-// core writes the gaps of dst too.
 func (o *operator[F]) core(dst, y kernels.Matrix[F]) {
 	o.half.Resize(o.shape())
 	kernels.Gemm(o.team, false, false, 1, y, o.b.Sym, 0, o.half)
-	kernels.Gemm(o.team, false, false, o.weight, o.a.Sym, o.half.Padded(), 0, dst.Padded())
+	kernels.Gemm(o.team, false, false, o.weight, o.a.Sym, o.half, 0, dst)
 	if o.a.HasSkew() {
 		kernels.Gemm(o.team, false, false, -1, y, o.b.Skew, 0, o.half)
 		kernels.Gemm(o.team, false, false, o.weight, o.a.Skew, o.half, 1, dst)

@@ -28,6 +28,9 @@ type Settings struct {
 	Signed bool
 	// Potential, if not nil, warms the start from Init, and receives the final potentials.
 	Potential *[]float64
+	// Slack, if not 0, is the most mass that rounding an entropic plan should move. The objective
+	// rises in proportion to that, but only with the square of the residual.
+	Slack float64
 	// Rough skips the float64 check of an entropic plan. The result's values are then estimates.
 	Rough bool
 }

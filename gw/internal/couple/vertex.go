@@ -106,6 +106,6 @@ func (s *Solver) addChange(a, b matrix) {
 				}
 			}
 		}
-		kernels.Gemm(t, true, false, s.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), right.Slice(0, len(rows), 0, b.Cols), 1, v.gain.Padded())
+		kernels.Gemm(t, true, false, s.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), right.Slice(0, len(rows), 0, v.gain.Cols), 1, v.gain)
 	}
 }

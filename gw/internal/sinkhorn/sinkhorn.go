@@ -30,6 +30,7 @@ type Solver[F kernels.Float] struct {
 	sums, next []F // of the last sweep: Kᵀu, and the v that would fix the columns
 	w, rows    []F // scratch for a column vector, usually log v, and a row vector
 
+	columns kernels.Matrix[F] // the memory of v, sums and next
 	mixer   anderson.Mixer[F]
 	history mem.Arena
 	newton  newton[F]
@@ -37,10 +38,13 @@ type Solver[F kernels.Float] struct {
 
 // The limits fit together: what is flushed below floor stays negligible after scaling by e^±reach,
 // even in a column of the least mass, and no product is subnormal.
-func floor[F kernels.Float]() float64      { return mem.ByPrecision[F](-40, -150) }
-func reach[F kernels.Float]() float64      { return mem.ByPrecision[F](9, 30) }
-func maxScaling[F kernels.Float]() float64 { return mem.ByPrecision[F](8103, 1.07e13) } // e^reach
+func floor[F kernels.Float]() float64      { return mem.ByPrecision[F](-45, -150) }
+func reach[F kernels.Float]() float64      { return mem.ByPrecision[F](12, 30) }
+func maxScaling[F kernels.Float]() float64 { return mem.ByPrecision[F](1.6e5, 1.07e13) } // e^reach
 func leastMass[F kernels.Float]() float64  { return mem.ByPrecision[F](1e-9, 1e-30) }
+
+// The Newton steps allowed from warm potentials, and at each temperature of a cold start.
+const warmSteps, coldSteps = 25, 200
 
 // Resolution is the least marginal error worth asking for.
 func Resolution[F kernels.Float]() float64 { return mem.ByPrecision[F](2e-6, 1e-14) }
@@ -49,7 +53,9 @@ func Resolution[F kernels.Float]() float64 { return mem.ByPrecision[F](2e-6, 1e-
 func (s *Solver[F]) Reset(t *kernels.Team, p, q []float64) {
 	s.team, s.scale = t, 0
 	mem.Resize(len(p), &s.p, &s.f, &s.u, &s.rows)
-	mem.Resize(len(q), &s.q, &s.logQ, &s.g, &s.v, &s.sums, &s.next, &s.w)
+	mem.Resize(len(q), &s.q, &s.logQ, &s.g, &s.w)
+	s.columns.Resize(3, len(q))
+	s.v, s.sums, s.next = s.columns.Row(0), s.columns.Row(1), s.columns.Row(2)
 	for i, mass := range p {
 		s.p[i] = F(max(mass, leastMass[F]()))
 	}
@@ -84,18 +90,26 @@ func (s *Solver[F]) SetPotential(h []float64, scale float64) {
 // Solve brings the L1 error of the marginals down to tolerance, and returns that error.
 // It falls short only if the team is interrupted or the precision runs out.
 func (s *Solver[F]) Solve(gain kernels.Matrix[F], scale, tolerance float64) float64 {
-	const warmSteps, coldSteps, cooling = 25, 200, 4
+	const cooling = 4
 	s.gain, tolerance = gain, max(tolerance, Resolution[F]())
-	missed := s.refine(scale, tolerance, warmSteps)
+	s.absorb(scale)
+	missed := s.refine(tolerance, warmSteps)
 	if missed <= tolerance || s.team.Err() != nil {
 		return missed
 	}
 	low, high, _ := kernels.Range(s.team, gain)
 	s.scale = 0
 	for warm := reach[F]() / (high - low); warm < scale && s.team.Err() == nil; warm *= cooling {
-		s.refine(warm, tolerance, coldSteps)
+		s.absorb(warm)
+		s.refine(tolerance, coldSteps)
 	}
-	return s.refine(scale, tolerance, coldSteps)
+	s.absorb(scale)
+	return s.refine(tolerance, coldSteps)
+}
+
+// Polish goes on with the last solve, to a tighter tolerance.
+func (s *Solver[F]) Polish(tolerance float64) {
+	s.refine(max(tolerance, Resolution[F]()), warmSteps)
 }
 
 // Approach is Solve with at most a given number of sweeps.
@@ -106,8 +120,7 @@ func (s *Solver[F]) Approach(gain kernels.Matrix[F], scale, tolerance float64, s
 }
 
 // refine sweeps until that has cost as much as a few Newton steps, and then takes those.
-func (s *Solver[F]) refine(scale, tolerance float64, steps int) float64 {
-	s.absorb(scale)
+func (s *Solver[F]) refine(tolerance float64, steps int) float64 {
 	missed := s.sweeps(tolerance, s.patience())
 	if missed > tolerance {
 		missed = s.newtonSteps(missed, tolerance, steps)
@@ -148,7 +161,9 @@ func (s *Solver[F]) rescue() {
 
 // sweep makes the rows exact for the current v, and returns the error of the columns.
 func (s *Solver[F]) sweep() float64 {
-	kernels.Sweep(s.team, s.u, s.sums, s.kernel, s.p, s.v)
+	// The vectors, like the kernel's rows, are followed by zeros.
+	kernel := s.kernel.Padded()
+	kernels.Sweep(s.team, s.u, s.sums[:kernel.Cols], kernel, s.p, s.v[:kernel.Cols])
 	return kernels.Balance(s.team, s.next, s.q, s.sums, s.v)
 }
 
@@ -159,20 +174,20 @@ func safe[F kernels.Float](t *kernels.Team, v []F) bool {
 
 // sweeps iterates plainly while that gains fast enough, and then with Anderson mixing on log v.
 func (s *Solver[F]) sweeps(tolerance float64, limit int) float64 {
-	const rescues = 4 // more mean that the potentials have far to go, and Solve should cool instead
+	const rescueCost = 4 // in sweeps
 	t := s.team
-	mixing, best, rescued := false, math.Inf(1), 0
+	mixing, best := false, math.Inf(1)
 	for count := 1; ; count++ {
 		Sweeps++
 		missed := s.sweep()
-		if missed <= tolerance || count >= limit || rescued > rescues || s.interrupted(count) {
+		if missed <= tolerance || count >= limit || s.interrupted(count) {
 			return missed
 		}
 		switch {
 		case !safe(t, s.next):
 			s.rescue()
 			mixing, missed, best = false, math.Inf(1), math.Inf(1)
-			rescued++
+			count += rescueCost
 		case !mixing && (missed < Tune[0]*best || missed*missed < tolerance*best):
 			s.v, s.next = s.next, s.v
 		case mixing && missed > Tune[7]*best && s.mixer.Len() > 1:
@@ -232,4 +247,4 @@ func (s *Solver[F]) Distance(other kernels.Matrix[F]) float64 {
 }
 
 var Sweeps, Newtons, Chords int
-var Tune = [10]float64{0.4, 6, 0.15, 0.2, 0, 0.05, 5, 2}
+var Tune = [10]float64{0.4, 6, 0.3, 0.2, 0, 0.05, 5, 2}

@@ -7,7 +7,7 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-var Tune = [8]float64{64, 0.02, 16, 32, 3}
+var Tune = [8]float64{64, 0.08, 16, 32, 3}
 
 // factor looks for a small basis that holds P exactly, or well enough to steer by. It multiplies
 // P by random vectors, and doubles their number until the last directions found are faint.
