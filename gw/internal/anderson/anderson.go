@@ -14,7 +14,7 @@ import (
 )
 
 // MaxDepth is the most iterates that a Mixer remembers.
-const MaxDepth = 8
+const MaxDepth = 5
 
 // Arrays is the number of vectors that each iterate takes.
 const Arrays = 3
@@ -127,8 +127,6 @@ func (m *Mixer[F]) add(t *kernels.Team, dst []F, rows kernels.Matrix[F], c *[Max
 	kernels.VecMat(t, dst, m.weights[first:end], rows.Slice(first, end, 0, rows.Cols))
 }
 
-var Tune = [4]float64{1e-3, 0}
-
 // solve returns the weights by age. It eliminates in the differences from the newest position,
 // youngest first, and stops at one that adds no new direction.
 func (m *Mixer[F]) solve() (c [MaxDepth]float64) {
@@ -145,10 +143,10 @@ func (m *Mixer[F]) solve() (c [MaxDepth]float64) {
 	}
 	for i := 1; i < n; i++ {
 		// Where the model curves upwards, going by the curvature's size still climbs.
-		if i == 1 || Tune[1] > 0 {
+		if i == 1 {
 			a[i][i] = math.Abs(a[i][i])
 		}
-		if !(a[i][i] > Tune[0]*own[i]) {
+		if !(a[i][i] > 1e-3*own[i]) {
 			n = i
 			break
 		}

@@ -120,7 +120,7 @@ func (r *run) alternate(current State) (State, error) {
 			return current, fault.NotConverged("the barycenter reached its limit of %d rounds while its objective still fell by %.3g, above the tolerance %g; raise MaxRounds",
 				current.Rounds, decrease, r.Tolerance)
 		}
-		rough = rough && decrease > Tune[2]*r.Tolerance
+		rough = rough && decrease > 1.5*r.Tolerance
 	}
 }
 
@@ -134,10 +134,8 @@ func (r *run) planTolerance(decrease float64) float64 {
 	if r.pool.Epsilon == 0 {
 		return min(r.Tolerance, r.pool.Tolerance)
 	}
-	return min(Tune[0]*math.Sqrt(max(decrease, r.Tolerance)), Tune[1])
+	return min(0.1*math.Sqrt(max(decrease, r.Tolerance)), 0.02)
 }
-
-var Tune = [8]float64{0.1, 0.02, 1.5, 1}
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
 // unfinished names a plan that did not converge.
@@ -175,7 +173,7 @@ func (r *run) couple(into, warm *State, chosen []int, tolerance float64, rough b
 	r.pool.Each(r.ctx, len(chosen), func(w *crowd.Worker, k int) error {
 		s, settings := chosen[k], r.pool.Settings
 		settings.Tolerance, settings.Rough, settings.Potential = tolerance, rough, &r.potentials[s]
-		settings.Slack = Tune[3] * tolerance * tolerance
+		settings.Slack = tolerance * tolerance
 		if warm.Plans != nil && warm.Plans[s] != nil {
 			settings.Init, settings.Restarts = warm.Plans[s], 0
 		}

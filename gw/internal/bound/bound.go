@@ -29,10 +29,9 @@ const (
 	Tightest                 // the optimal transport between rows
 )
 
-var EntryBins, RowBins = 64, 24
-var Counts [4]int
-
 const (
+	entryBins, rowBins = 64, 16
+
 	// mostSorted is the number of points up to which all entries are sorted. Beyond it the bounds
 	// from rows are cheap beside a solve.
 	mostSorted = 256
@@ -63,7 +62,7 @@ type Bounder struct {
 func (b *Bounder) Describe(t *kernels.Team, p *Profile, side *space.Side) error {
 	n := side.Len()
 	p.side, p.entries, b.all = side, p.entries[:0], b.all[:0]
-	p.rows.Resize(2*RowBins, n)
+	p.rows.Resize(2*rowBins, n)
 	mem.Resize(n, &p.lengths, &b.row, &b.scratch)
 	for i, weight := range side.Weights {
 		if err := t.Err(); err != nil {
@@ -76,14 +75,14 @@ func (b *Bounder) Describe(t *kernels.Team, p *Profile, side *space.Side) error 
 				b.all = append(b.all, sample{value, weight * side.Weights[k]})
 			}
 		}
-		b.bins = sketch(b.bins[:0], b.samples, RowBins)
+		b.bins = sketch(b.bins[:0], b.samples, rowBins)
 		for k, value := range b.bins {
 			p.rows.Row(k)[i] = value
 		}
 		p.lengths[i] = kernels.Dot(t, b.bins, b.bins)
 	}
 	if n <= mostSorted {
-		p.entries = sketch(p.entries, b.all, EntryBins)
+		p.entries = sketch(p.entries, b.all, entryBins)
 	}
 	return nil
 }
@@ -135,7 +134,6 @@ func FromMoments(a, b *Profile, w float64) float64 {
 
 // Bound returns the bound of a level. It fails only if the team is interrupted.
 func (b *Bounder) Bound(t *kernels.Team, level Level, x, y *Profile, w float64) (float64, error) {
-	Counts[level]++
 	switch {
 	case level > Entries:
 		return b.fromRows(t, level, x, y, w)

@@ -119,7 +119,6 @@ func (x *Index) Nearest(ctx context.Context, query space.Input, k int) ([]Neighb
 			if crowd.Fatal(err) != nil {
 				return err
 			}
-			Solves++
 			s.record(Neighbor{int(c.index), result.Discrepancy}, k, x.sides[c.index], err)
 			c, ok = s.exchange(nil, k)
 		}
@@ -127,8 +126,6 @@ func (x *Index) Nearest(ctx context.Context, query space.Input, k int) ([]Neighb
 	})
 	return s.best, cmp.Or(err, s.short.err())
 }
-
-var Solves int
 
 // exchange puts a candidate back, if any, and takes the most promising one that could still count.
 func (s *search) exchange(back *candidate, k int) (c candidate, ok bool) {

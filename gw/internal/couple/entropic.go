@@ -9,120 +9,132 @@ import (
 )
 
 // A level is a precision and a model to descend with.
-type level struct{ precise, exact bool }
-
-// beyondSingle is the resolution from which float32 is of no use.
-const beyondSingle = 3e-3
+type level struct {
+	precise, exact bool
+	begun          bool // a descent has left its x
+}
 
 // relax finds a fixed point for ε > 0. Each descent is followed by an exact step, which measures the
-// residual and corrects an approximate model so that it is right at that plan.
+// residual and corrects an approximate model so that it is right at that plan. A level that stops
+// gaining gives way to a dearer one.
 func (s *Solver) relax(from start) error {
 	p, tolerance := &s.problem, s.settings.Tolerance
-	at := level{exact: !p.a.Approximate && !p.b.Approximate}
+	at := level{exact: p.cold() || !p.a.Approximate && !p.b.Approximate}
+	target := tolerance / 2
 	s.double.sinkhorn.Reset(s.team, p.a.Weights, p.b.Weights)
-	usable, warm := s.single.resolution() < beyondSingle, from.fromPlan()
-	descended := false
-	if !warm || s.settings.Rough && usable {
-		if err := s.steer(from); err != nil {
+	s.single.temperature, s.single.damping = p.temperature, 1
+	if !from.fromPlan() || s.settings.Rough {
+		if err := s.firstDescent(from, &at, target); err != nil || s.settings.Rough {
 			return err
 		}
-		// Following the paper's iteration from the start needs a plan that is not yet frozen.
-		if !warm && p.temperature < Tune[15]*p.spread/4 || from.shake > gentle {
-			if err := s.single.anneal(from.heat*p.spread, max(2*p.temperature, p.spread*1e-2), Tune[13]); err != nil {
-				return err
-			}
-		}
-		if usable {
-			target := Tune[14] * tolerance
-			if !at.exact && !s.settings.Rough {
-				target = max(target, Tune[23])
-			}
-			if err := s.single.converge(target, 1); err != nil {
-				return err
-			}
-			descended = true
-		}
-		s.single.sinkhorn.Potential(s.potential)
 	}
-
-	previous, target, stalls := math.Inf(1), Tune[14]*tolerance, 0
-	for {
-		s.settlePlan()
-		if descended && s.settings.Rough {
-			return nil
-		}
+	for previous, stalls := math.Inf(1), 0; ; previous = s.residual {
 		if err := s.measure(); err != nil || s.residual <= tolerance {
 			return err
 		}
-		if Trace {
-			println("check", s.residual)
+		next, stalled, floor := at, s.residual > previous/2, s.single.resolution()
+		next.precise = at.precise || s.single.exhausted() || target < floor && s.residual < 30*floor || stalled && at.exact
+		next.exact = at.exact || stalled || at.begun && s.residual > 0.5
+		if at.exact && at.begun && at == next {
+			target = min(target, s.residual) / 4 // the estimate was too hopeful
 		}
-		next, stalled := at, s.residual > previous/Tune[22]
-		next.precise = at.precise || !usable || s.residual < 30*s.single.resolution() && target < s.single.resolution() || stalled && at.exact
-		next.exact = at.exact || stalled || s.residual > 0.5 && descended
-		if stalled && at == (level{true, true}) {
+		if stalled && at.exact && at.precise {
 			if stalls++; stalls > 4 {
 				return fault.NotConverged("the descent stalled at a residual of %.3g, above the tolerance %g; raise Tolerance or Epsilon", s.residual, tolerance)
 			}
 		}
-		if at.exact && at == next && descended {
-			target = min(target, s.residual) / 4 // the estimate was too hopeful
-		}
-		previous = s.residual
-		var err error
-		if next.precise {
-			err = resume(s, &s.double, at, next, descended, target)
-		} else {
-			err = resume(s, &s.single, at, next, descended, target)
-		}
-		if err != nil {
+		measured := s.residual
+		if err := s.resume(&at, next, target); err != nil {
 			return err
 		}
-		at, descended = next, true
+		s.residual = measured
 	}
 }
 
-// resume descends at the next level from where the last one stopped.
-func resume[F kernels.Float](s *Solver, d *descent[F], last, next level, descended bool, target float64) error {
-	t, p := s.team, &s.problem
+// cold reports whether the paper's first step would freeze the plan.
+func (p *problem) cold() bool { return p.temperature < 0.005*p.spread }
+
+// firstDescent goes as far as float32 can without any exact step.
+func (s *Solver) firstDescent(from start, at *level, target float64) error {
+	p, d := &s.problem, &s.single
+	if !from.fromPlan() && (p.cold() || from.shake > gentle) {
+		d.temperature = max(from.heat*p.spread, p.temperature)
+	}
+	if err := s.steer(from, at.exact); err != nil {
+		return err
+	}
+	reachable := target
+	if !at.exact && !s.settings.Rough {
+		reachable = max(target, 1e-3) // an uncorrected model is seldom better
+	}
+	if err := d.cool(reachable, 1); err != nil {
+		return err
+	}
+	d.sinkhorn.Potential(s.potential)
+	s.settlePlan()
+	if at.begun = true; !d.exhausted() {
+		return nil
+	}
+	if err := s.evaluate(); err != nil {
+		return err
+	}
+	return s.resume(at, level{precise: true, exact: at.exact}, target)
+}
+
+// resume descends at the next level from where the last one stopped. It needs the plan's exact gain.
+func (s *Solver) resume(at *level, next level, target float64) (err error) {
+	if !next.exact {
+		target = max(target, 0.03*s.residual) // by then the correction is out of date
+	}
+	if next.precise {
+		err = s.double.resume(*at, next, target)
+	} else {
+		err = s.single.resume(*at, next, target)
+	}
+	if *at, at.begun = next, true; err == nil {
+		s.settlePlan()
+	}
+	return err
+}
+
+func (d *descent[F]) resume(last, next level, target float64) error {
+	s, t, p := d.solver, d.solver.team, &d.solver.problem
 	op, shared := any(&s.exact).(*operator[F])
 	if !shared || !next.exact {
 		op = &d.model
-		a, b := &p.a.Rough, &p.b.Rough
-		if next.exact {
-			a, b = &p.a.Exact, &p.b.Exact
-		}
-		op.load(t, a, b, p.weight)
+		op.load(t, p.a.Form(next.exact), p.b.Form(next.exact), p.weight)
 	}
-	d.use(op)
-	if next.exact {
+	if d.use(op); next.exact {
 		d.useLinear()
 	} else {
-		// The linear term takes up whatever the model gets wrong at this plan.
-		assign(t, &d.ownedLinear, s.double.gain)
-		if !next.precise {
-			kernels.Convert(t, d.plan, s.double.plan)
-		}
-		x := d.shaped(d.mixer.Next().Image)
-		op.core(x, op.reduce(d.plan))
-		op.expand(d.ownedLinear, d.ownedLinear, -1, x)
-		d.linear = d.ownedLinear
-		target = max(target, Tune[17]*s.residual)
+		d.anchor()
+	}
+	if next.precise != last.precise {
+		d.temperature, d.damping = s.single.temperature, s.single.damping
 	}
 	switch {
-	case !descended || next.exact != last.exact:
-		d.startAt(s.double.plan)
+	case !last.begun || next.exact != last.exact:
+		d.gainOfPlan(d.x)
 	case next.precise != last.precise:
 		kernels.Convert(t, d.x, s.single.x)
-		d.damping = s.single.damping
 	}
-	if !next.precise {
-		d.sinkhorn.Reset(t, p.a.Weights, p.b.Weights)
+	if err := t.Err(); err != nil {
+		return err
 	}
-	d.sinkhorn.SetPotential(s.potential, 1/p.temperature)
-	err := d.converge(target, s.residual)
+	d.sinkhorn.Reset(t, p.a.Weights, p.b.Weights)
+	d.sinkhorn.SetPotential(s.potential, 1/d.temperature)
+	err := d.cool(target, s.residual)
 	d.sinkhorn.Potential(s.potential)
 	return err
+}
+
+// anchor lets the linear term take up whatever the model gets wrong at the settled plan.
+func (d *descent[F]) anchor() {
+	x := d.shaped(d.mixer.Next().Image)
+	d.gainOfPlan(x)
+	assign(d.solver.team, &d.ownedLinear, d.solver.double.gain)
+	d.op.expand(d.ownedLinear, d.ownedLinear, -1, x)
+	d.linear = d.ownedLinear
 }
 
 // useLinear takes the problem's own linear term.

@@ -16,10 +16,15 @@ func (s *Solver) harden(from start) error {
 		}
 		return s.conditionalGradient(false)
 	}
-	if err := s.steer(from); err != nil {
+	if err := s.steer(from, false); err != nil {
 		return err
 	}
-	if err := s.single.anneal(from.heat*p.spread, Tune[12]*p.spread, Tune[13]); err != nil {
+	// On large problems, slower and deeper cooling saves the simplex more than it costs.
+	coolest, ratio := 0.1, 0.74
+	if p.b.Len() >= 64 {
+		coolest, ratio = 0.05, 0.82
+	}
+	if err := s.single.anneal(from.heat*p.spread, coolest*p.spread, ratio); err != nil {
 		return err
 	}
 	s.single.sinkhorn.Potential(s.potential)

@@ -88,7 +88,7 @@ func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, s
 	}
 	for number := 1; going && number <= restarts && p.weight > 0; number++ {
 		s.begin()
-		going = attempt(start{shake: Tune[16] * 4, heat: Tune[11] / 4, number: uint64(number)})
+		going = attempt(start{shake: 2, heat: 1, number: uint64(number)})
 	}
 	return best.Result, best.err
 }
@@ -160,11 +160,7 @@ func (s *Solver) conclude(best *outcome, err error, plan []float64) {
 		}
 	}
 	if err != nil {
-		if s.planExists {
-			s.settlePlan()
-		} else {
-			s.productPlan()
-		}
+		s.settlePlan()
 		if !interrupted(err) && p.size > 0 {
 			s.evaluate() // the team has no context here, so this cannot fail
 		}
@@ -232,8 +228,12 @@ func (s *Solver) plan() matrix {
 	return s.double.plan
 }
 
-// settlePlan brings the plan into float64 and onto its marginals.
+// settlePlan brings the plan into float64 and onto its marginals. Before any, it is the product plan.
 func (s *Solver) settlePlan() {
+	if !s.planExists {
+		s.productPlan()
+		return
+	}
 	if s.planInSingle {
 		kernels.Convert(s.team, s.plan(), s.single.plan)
 		s.planInSingle = false

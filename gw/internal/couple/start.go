@@ -24,14 +24,14 @@ const gentle = 0.04
 // firstStart is the product plan, pushed if a symmetry could hold it on a saddle. For ε > 0 the push
 // stays far below that plan's own gain, so that the descent follows the paper's iteration.
 func (p *problem) firstStart() start {
-	first := start{heat: Tune[11]}
+	first := start{heat: 3}
 	switch {
 	case p.weight == 0 || !hasTies(p.a) && !hasTies(p.b):
 	case p.temperature == 0 || isFlat(p.a) || isFlat(p.b):
 		first.shake = gentle
 	default:
 		tied := 1 - min(float64(p.a.Distinct)/float64(p.a.Len()), float64(p.b.Distinct)/float64(p.b.Len()))
-		first.shake = Tune[20] * tied * math.Sqrt(p.a.Eccentric*p.b.Eccentric)
+		first.shake = 0.01 * tied * math.Sqrt(p.a.Eccentric*p.b.Eccentric)
 	}
 	return first
 }
@@ -46,14 +46,14 @@ func isFlat(s *space.Side) bool { return s.Eccentric < 1e-3 }
 func isSymmetric(s *space.Side) bool { return s.Len() > 2 && (3*s.Distinct <= s.Len() || isFlat(s)) }
 
 // steer prepares the float32 descent at a start.
-func (s *Solver) steer(from start) error {
+func (s *Solver) steer(from start, exact bool) error {
 	t, p, d := s.team, &s.problem, &s.single
-	d.model.load(t, &p.a.Rough, &p.b.Rough, p.weight)
+	d.model.load(t, p.a.Form(exact), p.b.Form(exact), p.weight)
 	d.use(&d.model)
 	d.useLinear()
 	d.sinkhorn.Reset(t, p.a.Weights, p.b.Weights)
 	if from.fromPlan() {
-		d.startAt(s.double.plan)
+		d.gainOfPlan(d.x)
 		d.sinkhorn.SetPotential(s.potential, 1/p.temperature)
 		return t.Err()
 	}

@@ -31,9 +31,12 @@ func Row[F kernels.Float](x []F) kernels.Matrix[F] { return kernels.Dense(1, len
 // Column views a vector as a matrix of one column.
 func Column[F kernels.Float](x []F) kernels.Matrix[F] { return kernels.Dense(len(x), 1, x) }
 
+// Single reports whether F is float32.
+func Single[F kernels.Float]() bool { return unsafe.Sizeof(F(0)) == 4 }
+
 // ByPrecision chooses between a float32 and a float64 setting.
 func ByPrecision[F kernels.Float](single, double float64) float64 {
-	if unsafe.Sizeof(F(0)) == 4 {
+	if Single[F]() {
 		return single
 	}
 	return double

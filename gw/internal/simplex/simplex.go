@@ -60,7 +60,6 @@ func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 			return nil
 		}
 		for pivots := 1; s.improve(); pivots++ {
-			Pivots++
 			if pivots%32 == 0 && s.team.Err() != nil {
 				return s.team.Err()
 			}
@@ -69,18 +68,17 @@ func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 }
 
 // improve goes on through the rows until one has an entry that gains, and pivots on the best
-// entry of the next few. It reports whether there was one.
+// entry of that row and the next. It reports whether there was one.
 func (s *Solver) improve() bool {
 	columns, bestRow, bestCol, best := s.Potential(), none, none, 0x1p-44*s.largest
 	for left := s.n; left > 0; left-- {
-		Scans++
 		if s.cursor++; s.cursor >= s.n {
 			s.cursor = 0
 		}
 		entries, own := s.gain.Row(s.cursor), s.potential[s.cursor]
 		if col := kernels.ArgMax(s.team, entries, columns, best-own); col != none {
 			bestRow, bestCol, best = s.cursor, col, entries[col]+columns[col]+own
-			left = min(left, int(Tune[0]))
+			left = min(left, 2)
 		}
 	}
 	if bestRow != none {
@@ -88,9 +86,6 @@ func (s *Solver) improve() bool {
 	}
 	return bestRow != none
 }
-
-var Pivots, Scans, Visits int
-var Tune = [4]float64{4}
 
 // Plan appends the arcs that carry mass.
 func (s *Solver) Plan(arcs []Arc) []Arc {

@@ -106,7 +106,6 @@ func (s *Solver) pivot(row, col int32) {
 	}
 	s.rehang(inside, leaving.node, outside, leaving.flow)
 	for v := inside; v != none; v = s.after(v, inside) {
-		Visits++
 		s.inherit(v)
 	}
 }

@@ -18,10 +18,10 @@ type newton[F kernels.Float] struct {
 
 // patience is the number of sweeps that cost about as much as finishing with Newton steps.
 func (s *Solver[F]) patience() int {
-	if s.newton.factored && len(s.q) <= int(Tune[4]) {
-		return 1
+	if s.newton.factored && len(s.q) <= 32 {
+		return 1 // sweeps have been slow before, and a step costs little more than one
 	}
-	return int(Tune[1] + Tune[2]*float64(len(s.q)))
+	return 3 + 3*len(s.q)/10
 }
 
 // newtonSteps continues from a sweep. A factor serves until its steps stop gaining fast, even for
@@ -37,18 +37,16 @@ func (s *Solver[F]) newtonSteps(missed, tolerance float64, limit int) float64 {
 			continue
 		}
 		if fresh {
-			Newtons++
 			if s.factorHessian(missed); !n.factored {
 				break
 			}
 		}
-		Chords++
 		s.slope(n.gradient)
 		copy(n.step, n.gradient)
 		solveCholesky(t, n.factor, n.step)
 		before := missed
 		missed = s.search()
-		fresh = missed > Tune[3]*before
+		fresh = missed > 0.3*before
 	}
 	return missed
 }
@@ -102,7 +100,7 @@ func (s *Solver[F]) factorHessian(missed float64) {
 		n.factor.Row(j)[j] = 0
 	}
 	kernels.MatVec(t, s.w, n.factor, s.v)
-	damping := F(max(Tune[5]*missed, mem.ByPrecision[F](1e-5, 1e-13)))
+	damping := F(max(0.05*missed, mem.ByPrecision[F](1e-5, 1e-13)))
 	for j := range m {
 		n.factor.Row(j)[j] = damping*max(s.q[j], s.sums[j]) - s.w[j]
 	}

@@ -27,8 +27,9 @@ type Solver[F kernels.Float] struct {
 	f, g   []F
 	u, v   []F
 
-	sums, next []F // of the last sweep: Kᵀu, and the v that would fix the columns
-	w, rows    []F // scratch for a column vector, usually log v, and a row vector
+	sums, next []F     // of the last sweep: Kᵀu, and the v that would fix the columns
+	missed     float64 // and its error
+	w, rows    []F     // scratch for a column vector, usually log v, and a row vector
 
 	columns kernels.Matrix[F] // the memory of v, sums and next
 	mixer   anderson.Mixer[F]
@@ -107,9 +108,14 @@ func (s *Solver[F]) Solve(gain kernels.Matrix[F], scale, tolerance float64) floa
 	return s.refine(tolerance, coldSteps)
 }
 
-// Polish goes on with the last solve, to a tighter tolerance.
-func (s *Solver[F]) Polish(tolerance float64) {
-	s.refine(max(tolerance, Resolution[F]()), warmSteps)
+// Polish goes on with the last solve, to a tighter tolerance, and reports whether it had to.
+func (s *Solver[F]) Polish(tolerance float64) bool {
+	tolerance = max(tolerance, Resolution[F]())
+	needed := s.missed > tolerance
+	if needed {
+		s.refine(tolerance, warmSteps)
+	}
+	return needed
 }
 
 // Approach is Solve with at most a given number of sweeps.
@@ -164,7 +170,8 @@ func (s *Solver[F]) sweep() float64 {
 	// The vectors, like the kernel's rows, are followed by zeros.
 	kernel := s.kernel.Padded()
 	kernels.Sweep(s.team, s.u, s.sums[:kernel.Cols], kernel, s.p, s.v[:kernel.Cols])
-	return kernels.Balance(s.team, s.next, s.q, s.sums, s.v)
+	s.missed = kernels.Balance(s.team, s.next, s.q, s.sums, s.v)
+	return s.missed
 }
 
 func safe[F kernels.Float](t *kernels.Team, v []F) bool {
@@ -178,7 +185,6 @@ func (s *Solver[F]) sweeps(tolerance float64, limit int) float64 {
 	t := s.team
 	mixing, best := false, math.Inf(1)
 	for count := 1; ; count++ {
-		Sweeps++
 		missed := s.sweep()
 		if missed <= tolerance || count >= limit || s.interrupted(count) {
 			return missed
@@ -188,15 +194,15 @@ func (s *Solver[F]) sweeps(tolerance float64, limit int) float64 {
 			s.rescue()
 			mixing, missed, best = false, math.Inf(1), math.Inf(1)
 			count += rescueCost
-		case !mixing && (missed < Tune[0]*best || missed*missed < tolerance*best):
+		case !mixing && (missed < best/2 || missed*missed < tolerance*best):
 			s.v, s.next = s.next, s.v
-		case mixing && missed > Tune[7]*best && s.mixer.Len() > 1:
+		case mixing && missed > 2*best && s.mixer.Len() > 1:
 			copy(s.w, s.mixer.Newest().Image)
 			kernels.Exp(t, s.v, s.w)
 			s.mixer.Forget(0)
 		default:
 			if !mixing {
-				s.mixer.Reset(&s.history, int(Tune[6]), len(s.v))
+				s.mixer.Reset(&s.history, anderson.MaxDepth, len(s.v))
 				kernels.Log(t, s.w, s.v)
 				mixing = true
 			}
@@ -245,6 +251,3 @@ func (s *Solver[F]) Distance(other kernels.Matrix[F]) float64 {
 	mem.Fill(s.w, 1)
 	return kernels.Scale(s.team, s.kernel, s.rows, other, s.w)
 }
-
-var Sweeps, Newtons, Chords int
-var Tune = [10]float64{0.4, 6, 0.3, 0.2, 0, 0.05, 5, 2}

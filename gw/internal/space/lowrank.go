@@ -7,22 +7,25 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-var Tune = [8]float64{64, 0.08, 16, 32, 3}
+const (
+	leastFactored = 64   // points; below, dense products are as cheap
+	faint         = 0.08 // the most that an approximate basis leaves out, beside its first direction
+)
 
 // factor looks for a small basis that holds P exactly, or well enough to steer by. It multiplies
 // P by random vectors, and doubles their number until the last directions found are faint.
 func (b *Builder) factor(s *Side) {
 	n := s.Len()
-	if n < int(Tune[0]) || s.Square == 0 {
+	if n < leastFactored || s.Square == 0 {
 		return
 	}
 	var random rand.PCG
-	for rank := min(int(Tune[2])+n/int(Tune[3])&^7, 64); rank <= n/int(Tune[4]); rank *= 2 {
+	for rank := min(16+n/32&^7, 64); rank <= n/3; rank *= 2 {
 		found, faintness := b.findBasis(s, rank, &random)
 		if b.team.Err() != nil {
 			return
 		}
-		if exact := found < rank-1; exact || faintness < Tune[1] {
+		if exact := found < rank-1; exact || faintness < faint {
 			if b.project(s, found); b.team.Err() != nil {
 				return
 			}

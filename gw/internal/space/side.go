@@ -46,6 +46,14 @@ type Side struct {
 	dense, factored Form[float64] // own the memory of Exact and Rough
 }
 
+// Form returns Exact or Rough.
+func (s *Side) Form(exact bool) *Form[float64] {
+	if exact {
+		return &s.Exact
+	}
+	return &s.Rough
+}
+
 // Config says how to prepare a side.
 type Config struct {
 	Loss       *loss.Loss
