@@ -112,6 +112,13 @@ func (j *Journal) Done(row, col int) bool {
 	return j.done.has(j.header.pairOf(row, col))
 }
 
+// Empty reports whether the journal holds no pair.
+func (j *Journal) Empty() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.end == int64(len(j.header.encode()))
+}
+
 // Append hands a record to the operating system in one write, so it outlives the process.
 func (j *Journal) Append(rec Record) error {
 	if !j.header.contains(rec) {

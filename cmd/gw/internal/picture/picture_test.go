@@ -79,7 +79,7 @@ func TestLargeHeatMapShowsBlockMeans(t *testing.T) {
 }
 
 func TestScatterHasEqualAxes(t *testing.T) {
-	box, _ := boundsOf(t, Scatter{{"A", []float64{0, 1000, 4, 1002}}}, shades[len(shades)*3/4], 1)
+	box, _ := boundsOf(t, Scatter{{Title: "A", Points: []float64{0, 1000, 4, 1002}}}, shades[len(shades)*3/4], 1)
 	const dot = 11 // pixels
 	if ratio := float64(box.Dx()-dot) / float64(box.Dy()-dot); math.Abs(ratio-2) > 0.04 {
 		t.Errorf("a 4×2 rectangle covers %v", box)
@@ -90,7 +90,7 @@ func TestIDsStayTextInSVG(t *testing.T) {
 	const id, want = "<b>&$x$\x01\xff", "<b>&$x$ \ufffd"
 	for _, picture := range []saver{
 		HeatMap{Matrix: &table.Table{Rows: 1, Cols: 1, Data: []float64{1e-30}, RowIDs: []string{id}}},
-		slices.Repeat(Scatter{{id, []float64{0, 1e20}}}, 7),
+		slices.Repeat(Scatter{{Title: id, Points: []float64{0, 1e20}}}, 7),
 	} {
 		if texts := textsOf(t, picture); !slices.Contains(texts, want) {
 			t.Errorf("%q is not among %q", want, texts)
@@ -108,9 +108,9 @@ func TestSVGImagesAreStretchedPNGs(t *testing.T) {
 func TestRefusalsWriteNothing(t *testing.T) {
 	folder := t.TempDir()
 	for name, picture := range map[string]saver{
-		"dot.jpg":   Scatter{{"", []float64{0, 0}}},
+		"dot.jpg":   Scatter{{Points: []float64{0, 0}}},
 		"none.png":  Scatter{},
-		"odd.png":   Scatter{{"", []float64{0, 0, 0}}},
+		"odd.png":   Scatter{{Points: []float64{0, 0, 0}}},
 		"nan.png":   HeatMap{Matrix: &table.Table{Rows: 1, Cols: 1, Data: []float64{math.NaN()}}},
 		"empty.png": HeatMap{Matrix: &table.Table{}},
 	} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -12,19 +13,21 @@ import (
 )
 
 const (
-	panelSide      = 3 * vg.Inch
+	panelSide      = 2.25 * vg.Inch
 	maxPanelsInRow = 5
-	maxTitleLength = 32
+	maxTitleLength = 24
 )
 
 // Panel is a titled set of points in the plane.
 type Panel struct {
 	Title  string
 	Points []float64 // x and y of each point in turn
+	Tints  []float64 // nil, or a value for each point that sets its colour, from light to dark
 }
 
 // Scatter is a picture of panels in a row, or in a grid if there are more than five. All have the
-// same scale on both axes, and each is centred on its own points.
+// same scale both ways, and each is centred on its own points. There are no axes, since an embedding
+// has no origin or direction.
 type Scatter []Panel
 
 // Save writes the picture to path atomically, as PNG or SVG by its extension.
@@ -57,25 +60,41 @@ func (s Scatter) Save(path string) error {
 
 func (panel Panel) plot() (*plot.Plot, error) {
 	n := len(panel.Points) / 2
-	if n == 0 || len(panel.Points) != 2*n {
+	if n == 0 || len(panel.Points) != 2*n || panel.Tints != nil && len(panel.Tints) != n {
 		return nil, fmt.Errorf("picture: %d coordinates are not points in the plane", len(panel.Points))
 	}
-	if err := checkDrawable(panel.Points); err != nil {
+	if err := checkDrawable(slices.Concat(panel.Points, panel.Tints)); err != nil {
 		return nil, err
 	}
 	dots := &plotter.Scatter{XYs: make(plotter.XYs, n)}
 	for i := range dots.XYs {
 		dots.XYs[i] = plotter.XY{X: panel.Points[2*i], Y: panel.Points[2*i+1]}
 	}
-	radius := min(max(30/math.Sqrt(float64(n)), 0.6), 3)
+	radius := min(max(20/math.Sqrt(float64(n)), 0.5), 3)
 	dots.GlyphStyle = draw.GlyphStyle{Shape: draw.CircleGlyph{}, Color: shades[len(shades)*3/4], Radius: vg.Points(radius)}
+	if panel.Tints != nil {
+		dots.GlyphStyleFunc = tinted(dots.GlyphStyle, panel.Tints)
+	}
 	p := newPlot(shorten(panel.Title, maxTitleLength))
-	p.X.Tick.Marker, p.Y.Tick.Marker = valueTicks{}, valueTicks{}
+	p.HideAxes()
 	p.Add(dots)
 	return p, nil
 }
 
-// extent returns the length of an axis, or if its points coincide one that can still carry ticks.
+// tinted spreads tints over a few of the shades that show on white. Few colours keep a PNG small.
+func tinted(style draw.GlyphStyle, tints []float64) func(int) draw.GlyphStyle {
+	const steps = 12
+	visible, low, high := shades[len(shades)/4:], slices.Min(tints), slices.Max(tints)
+	return func(i int) draw.GlyphStyle {
+		if high > low {
+			step := int(math.Round(steps * (tints[i] - low) / (high - low)))
+			style.Color = visible[step*(len(visible)-1)/steps]
+		}
+		return style
+	}
+}
+
+// extent returns the length of an axis, or if its points coincide one that keeps its ends apart.
 func extent(a plot.Axis) float64 {
 	if isFlat(a.Min, a.Max) {
 		return 1e-6 * math.Abs(a.Min)

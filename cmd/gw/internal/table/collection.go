@@ -14,15 +14,17 @@ import (
 
 // Space is one input of the kind that [Options.As] names.
 type Space struct {
-	ID    string
-	Table *Table // for Matrix and Points
-	Graph *Graph // for Edges
+	ID        string
+	Path      string
+	Condensed bool   // whether it is one row of its file
+	Table     *Table // for Matrix and Points
+	Graph     *Graph // for Edges
 }
 
 // ReadSpace reads a file as [Options.As] says. The id is its name without the extension and .gz.
 func ReadSpace(path string, opts Options) (Space, error) {
 	return readFile(path, opts, func(in input) (s Space, err error) {
-		s.ID = idOfFile(path)
+		s.ID, s.Path = idOfFile(path), path
 		switch in.As {
 		case Edges:
 			s.Graph, err = readEdges(in)
@@ -44,19 +46,44 @@ func ReadCollection(paths []string, opts Options) ([]Space, error) {
 		return nil, err
 	}
 	if len(paths) == 1 && files[0] == paths[0] && cmp.Or(opts.As, Matrix) == Matrix {
-		return readFile(paths[0], opts, readCondensed)
+		spaces, err := readFile(paths[0], opts, readCondensed)
+		for i := range spaces {
+			spaces[i].Path, spaces[i].Condensed = paths[0], true
+		}
+		return spaces, err
 	}
-	slices.SortStableFunc(files, func(a, b string) int { return compareNatural(idOfFile(a), idOfFile(b)) })
+	if _, err := byID(files); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(files, func(a, b string) int { return compareNatural(idOfFile(a), idOfFile(b)) })
 	spaces := make([]Space, len(files))
 	for i, file := range files {
-		if i > 0 && idOfFile(file) == spaces[i-1].ID {
-			return nil, inFile(file, fmt.Errorf("the id %q is also that of %s; rename one", spaces[i-1].ID, files[i-1]))
-		}
 		if spaces[i], err = ReadSpace(file, opts); err != nil {
 			return nil, err
 		}
 	}
 	return spaces, nil
+}
+
+// FilesByID returns the paths of a folder's data files under the ids that they would have as spaces.
+func FilesByID(folder string) (map[string]string, error) {
+	files, err := listFiles([]string{folder})
+	if err != nil {
+		return nil, err
+	}
+	return byID(files)
+}
+
+func byID(files []string) (map[string]string, error) {
+	paths := make(map[string]string, len(files))
+	for _, file := range files {
+		id := idOfFile(file)
+		if other, taken := paths[id]; taken {
+			return nil, inFile(file, fmt.Errorf("the id %q is also that of %s; rename one", id, other))
+		}
+		paths[id] = file
+	}
+	return paths, nil
 }
 
 // clutter matches the files that sit in a folder of data without being data.

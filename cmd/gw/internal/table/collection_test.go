@@ -20,8 +20,9 @@ func tempFolder(t *testing.T, names ...string) string {
 func TestFolderInNaturalOrder(t *testing.T) {
 	folder := tempFolder(t, "cell10.csv", "cell2.CSV.gz", "a.b.txt", "cell02.csv", ".DS_Store", "README.md")
 	var want []Space
-	for _, id := range words("a.b cell02 cell2 cell10") {
-		want = append(want, Space{ID: id, Table: &Table{Rows: 1, Cols: 2, Data: []float64{5, 6}}})
+	files := words("a.b.txt cell02.csv cell2.CSV.gz cell10.csv")
+	for i, id := range words("a.b cell02 cell2 cell10") {
+		want = append(want, Space{ID: id, Path: filepath.Join(folder, files[i]), Table: &Table{Rows: 1, Cols: 2, Data: []float64{5, 6}}})
 	}
 	got, err := ReadCollection([]string{folder}, Options{As: Points})
 	wantEqual(t, got, err, want)
@@ -44,10 +45,11 @@ func TestCondensedRows(t *testing.T) {
 		{text: "3,4,5\n6,7,8\n", first: "0", second: "1", opts: Options{Index: No}},
 		{text: string(npyFile("|u1", "False", "2, 3", []byte{3, 4, 5, 6, 7, 8})), first: "0", second: "1"},
 	} {
-		got, err := ReadCollection([]string{tempFile(t, c.text)}, c.opts)
+		path := tempFile(t, c.text)
+		got, err := ReadCollection([]string{path}, c.opts)
 		wantEqual(t, got, err, []Space{
-			{ID: c.first, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 3, 4, 3, 0, 5, 4, 5, 0}}},
-			{ID: c.second, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 6, 7, 6, 0, 8, 7, 8, 0}}},
+			{ID: c.first, Path: path, Condensed: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 3, 4, 3, 0, 5, 4, 5, 0}}},
+			{ID: c.second, Path: path, Condensed: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 6, 7, 6, 0, 8, 7, 8, 0}}},
 		})
 	}
 }

@@ -42,7 +42,7 @@ func checkReaders(t *testing.T, data []byte, choices uint8) {
 	if got, err := readMatrix(open()); err == nil {
 		checkTable(got)
 	}
-	if got, err := readVector(open(), 2); err == nil && len(got) != 2 {
+	if got, err := readVector(open(), 2); err == nil && len(got.Data) != 2 {
 		t.Fatalf("read the vector %v", got)
 	}
 	spaces, _ := readCondensed(open())

@@ -192,6 +192,11 @@ func (g *grid) settleLabels() error {
 		}
 		g.takeHeader()
 	}
+	return g.checkFirstColumn()
+}
+
+// checkFirstColumn refuses a first column that counts, in a table that may have any width.
+func (g *grid) checkFirstColumn() error {
 	if g.Rows > 2 && counts(g.firstColumn) {
 		return g.rowStart(0).errorf("the column %s, … may be data or row numbers; pass --index no or --index yes",
 			strings.Join(g.firstColumn[:3], ", "))

@@ -52,7 +52,7 @@ func TestNPYDtypes(t *testing.T) {
 	} {
 		for mark, order := range map[string]binary.ByteOrder{"<": binary.LittleEndian, ">": binary.BigEndian} {
 			path := tempFile(t, string(npyFile(mark+dtype, "False", "2,", encode(order, c.stored))))
-			if got, err := ReadVector(path, 2, Options{}); err != nil || !slices.Equal(got, c.want) {
+			if got, err := ReadVector(path, 2, Options{}); err != nil || !slices.Equal(got.Data, c.want) {
 				t.Errorf("%s%s: got %v, %v; want %v", mark, dtype, got, err, c.want)
 			}
 		}

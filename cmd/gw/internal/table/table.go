@@ -6,6 +6,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 )
@@ -21,12 +22,17 @@ type Table struct {
 // ReadMatrix reads a square matrix.
 func ReadMatrix(path string, opts Options) (*Table, error) { return readFile(path, opts, readMatrix) }
 
-// ReadPoints reads a table with one point, or one point's features, a row.
+// ReadPoints reads a table with one point a row.
 func ReadPoints(path string, opts Options) (*Table, error) { return readFile(path, opts, readPoints) }
 
-// ReadVector reads length numbers saved as one row or one column.
-func ReadVector(path string, length int, opts Options) ([]float64, error) {
-	return readFile(path, opts, func(in input) ([]float64, error) { return readVector(in, length) })
+// ReadVector reads length numbers saved as one row or one column, and returns them as a column.
+func ReadVector(path string, length int, opts Options) (*Table, error) {
+	return readFile(path, opts, func(in input) (*Table, error) { return readVector(in, length) })
+}
+
+// ReadShaped reads a table of known shape, such as a plan. A cols of 0 stands for any number.
+func ReadShaped(path string, rows, cols int, opts Options) (*Table, error) {
+	return readFile(path, opts, func(in input) (*Table, error) { return readShaped(in, rows, cols) })
 }
 
 func readMatrix(in input) (*Table, error) {
@@ -54,7 +60,7 @@ func readPoints(in input) (*Table, error) {
 	return &g.Table, nil
 }
 
-func readVector(in input, length int) ([]float64, error) {
+func readVector(in input, length int) (*Table, error) {
 	g, err := readGrid(in)
 	if err != nil {
 		return nil, err
@@ -65,7 +71,28 @@ func readVector(in input, length int) ([]float64, error) {
 		return nil, g.end.errorf("found %d×%d numbers, want one row or column of %d; pass --header yes or --index yes "+
 			"if the first row or column holds ids, or --decimal , for decimal commas", g.Rows, g.Cols, length)
 	}
-	return g.Data, nil
+	if g.Cols > 1 {
+		g.RowIDs = g.ColumnIDs
+	}
+	return &Table{Rows: length, Cols: 1, Data: g.Data, RowIDs: g.RowIDs}, nil
+}
+
+func readShaped(in input, rows, cols int) (*Table, error) {
+	g, err := readGrid(in)
+	if err != nil {
+		return nil, err
+	}
+	g.takeLabelsToFit(func(r, c int) bool { return r == rows && (c == cols || cols == 0) })
+	if cols == 0 {
+		if err := g.checkFirstColumn(); err != nil {
+			return nil, err
+		}
+	}
+	if cols = cmp.Or(cols, g.Cols); g.Rows != rows || g.Cols != cols {
+		return nil, g.end.errorf("found %d×%d numbers, want %d×%d; pass --header yes or --index yes "+
+			"if the first row or column holds ids", g.Rows, g.Cols, rows, cols)
+	}
+	return &g.Table, nil
 }
 
 // numbered returns the ids "0" to "n-1".

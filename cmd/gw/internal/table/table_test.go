@@ -106,11 +106,11 @@ func TestVectors(t *testing.T) {
 		",0\n0,0.0\n1,0.25\n2,0.75\n", "0,0\n1,0.25\n2,0.75\n", "\"x\"\n\"1\" 0\n\"2\" 0.25\n\"3\" 0.75\n",
 	} {
 		got, err := ReadVector(tempFile(t, text), 3, Options{})
-		wantEqual(t, got, err, []float64{0, 0.25, 0.75})
+		wantEqual(t, got.Data, err, []float64{0, 0.25, 0.75})
 	}
 	commas := tempFile(t, "0\n0,25\n0,75\n")
 	got, err := ReadVector(commas, 3, Options{Decimal: ","})
-	wantEqual(t, got, err, []float64{0, 0.25, 0.75})
+	wantEqual(t, got.Data, err, []float64{0, 0.25, 0.75})
 	_, err = ReadVector(tempFile(t, "0,25\n0,75\n"), 2, Options{})
 	wantRefusal(t, err, "2×2…--decimal")
 }

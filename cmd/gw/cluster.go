@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/gromov/gromov/cmd/gw/internal/table"
+	"github.com/gromov/gromov/gw"
+)
+
+type clusterCommand struct {
+	collectionFlags
+
+	Clusters int    `short:"k" required:"" placeholder:"K" help:"Number of clusters."`
+	Output   string `short:"o" placeholder:"FILE" help:"Write the centres as .csv or .npy: out.csv becomes out-0.csv, out-1.csv, ..."`
+	Plot     string `placeholder:"FILE" help:"Draw the centres, embedded in the plane, as .png or .svg."`
+
+	Average averageFlags `embed:"" group:"Centres"`
+	problemFlags
+}
+
+// Help implements [kong.HelpProvider].
+func (*clusterCommand) Help() string {
+	return `Each input is printed with its cluster, from 0, and its discrepancy from that cluster's centre, a barycenter. --seed draws the first centres.
+
+Examples:
+
+    gw cluster -k 3 cells.csv
+    gw cluster -k 4 -n 50 --as points -o centre.csv --plot centres.png shapes/`
+}
+
+// Run sorts a collection into clusters.
+func (c *clusterCommand) Run(s *session) error {
+	r, err := s.newReader(&c.problemFlags)
+	if err != nil {
+		return err
+	}
+	inputs, err := r.list(c.collectionFlags)
+	if err != nil {
+		return err
+	}
+	if c.Clusters < 1 || c.Clusters > len(inputs) {
+		return refuse("--clusters is %d; it must be from 1 to the %d inputs", c.Clusters, len(inputs))
+	}
+	size, opt, err := c.Average.resolve(r, inputs)
+	paths := numberedPaths(c.Output, c.Clusters)
+	if err := cmp.Or(err, s.checkOutputs(c.Plot, paths...)); err != nil {
+		return err
+	}
+
+	var found gw.Clustering
+	outcome := s.work("rounds", unknownTotal, func(ctx context.Context, progress func(gw.Progress)) error {
+		opt.Options = c.options(progress)
+		found, err = gw.KMeans(ctx, spacesOf(inputs), c.Clusters, size, opt)
+		return explain(err, inputs...)
+	})
+	if isFatal(outcome) {
+		return outcome
+	}
+
+	plot := embeddedPlot{flags: &c.problemFlags, spaces: found.Centroids}
+	for i, centre := range found.Centroids {
+		plot.titles = append(plot.titles, fmt.Sprintf("cluster %d", i))
+		if err := save(paths[i], newTable(centre.C, axis{size: size}, nil)); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		s.print(clusterReport{
+			averageReport{IDs: idsOf(inputs), Size: size, Epsilon: found.Epsilon, Converged: outcome == nil},
+			frameReport{Objective: found.Objective, Discrepancies: found.Discrepancies, Rounds: found.Rounds},
+			found.Labels,
+		}),
+		plot.save(s.ctx, c.Plot),
+		outcome,
+	)
+}
+
+type clusterReport struct {
+	averageReport
+	frameReport
+	Labels []int `json:"labels"`
+}
+
+func (r clusterReport) writeText(w *bufio.Writer) {
+	fmt.Fprintln(w, "id,cluster,discrepancy")
+	for i, id := range r.IDs {
+		fmt.Fprintf(w, "%s,%d,%v\n", table.CSVCell(id), r.Labels[i], r.Discrepancies[i])
+	}
+}

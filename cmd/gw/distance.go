@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/gromov/gromov/cmd/gw/internal/picture"
+	"github.com/gromov/gromov/gw"
+)
+
+type distanceCommand struct {
+	A string `arg:"" help:"File of the first space."`
+	B string `arg:"" help:"File of the second space."`
+
+	Output string `short:"o" placeholder:"FILE" help:"Write the plan, with a row for each point of A, as .csv or .npy."`
+	Plot   string `placeholder:"FILE" help:"Draw the plan as .png or .svg."`
+
+	problemFlags
+	WeightsA  string `placeholder:"FILE" group:"Input" help:"Weights of A's points (default: equal)."`
+	WeightsB  string `placeholder:"FILE" group:"Input" help:"Weights of B's points (default: equal)."`
+	FeaturesA string `placeholder:"FILE" group:"Input" xor:"a" help:"Features of A's points, one row each."`
+	FeaturesB string `placeholder:"FILE" group:"Input" xor:"b" help:"Features of B's points, one row each."`
+	Cost      string `placeholder:"FILE" group:"Input" xor:"a,b" help:"Costs from A's points to B's, instead of features."`
+	Init      string `placeholder:"FILE" group:"Solver" help:"A plan to refine instead of the default start."`
+}
+
+// Help implements [kong.HelpProvider].
+func (*distanceCommand) Help() string {
+	return `The discrepancy is that of a local minimum, so an upper bound. The metric is half its square root.
+
+Examples:
+
+    gw distance a.csv b.csv
+    gw distance --as points --metric euclidean --json a.npy b.npy
+    gw distance --relative-epsilon 0.05 -o plan.csv --plot plan.png a.csv b.csv`
+}
+
+// Run compares two spaces.
+func (c *distanceCommand) Run(s *session) error {
+	r, err := s.newReader(&c.problemFlags)
+	if err != nil {
+		return err
+	}
+	a, errA := r.space(c.A, pointFiles{c.WeightsA, c.FeaturesA})
+	b, errB := r.space(c.B, pointFiles{c.WeightsB, c.FeaturesB})
+	if err := cmp.Or(errA, errB); err != nil {
+		return err
+	}
+	cost, costErr := r.matrix(c.Cost, a.axis(), b.axis())
+	init, initErr := r.matrix(c.Init, a.axis(), b.axis())
+	if err := cmp.Or(costErr, initErr, s.checkOutputs(c.Plot, c.Output)); err != nil {
+		return err
+	}
+
+	var result gw.Result
+	outcome := s.work("iterations", unknownTotal, func(ctx context.Context, progress func(gw.Progress)) error {
+		opt := c.options(progress)
+		opt.Cost, opt.Init = cost, init
+		result, err = gw.Distance(ctx, a.Space, b.Space, opt)
+		return explain(err, a, b)
+	})
+	if isFatal(outcome) {
+		return outcome
+	}
+
+	plan := newTable(result.Plan, a.axis(), b.pointIDs)
+	return cmp.Or(
+		save(c.Output, plan),
+		s.print(distanceReport{
+			A: a.source.ID, B: b.source.ID, Discrepancy: result.Discrepancy, Metric: result.Metric(), Objective: result.Objective,
+			Epsilon: result.Epsilon, Iterations: result.Iterations, Residual: result.Residual, Converged: outcome == nil,
+		}),
+		save(c.Plot, picture.HeatMap{Title: "Plan", RowLabel: a.source.ID, ColumnLabel: b.source.ID, Matrix: plan}),
+		outcome,
+	)
+}
+
+type distanceReport struct {
+	A           string  `json:"a"`
+	B           string  `json:"b"`
+	Discrepancy float64 `json:"discrepancy"`
+	Metric      float64 `json:"metric"`
+	Objective   float64 `json:"objective"`
+	Epsilon     float64 `json:"epsilon"`
+	Iterations  int     `json:"iterations"`
+	Residual    float64 `json:"residual"`
+	Converged   bool    `json:"converged"`
+}
+
+func (r distanceReport) writeText(w *bufio.Writer) {
+	fmt.Fprintf(w, "discrepancy  %v\nmetric       %v\n", r.Discrepancy, r.Metric)
+	if r.Epsilon > 0 {
+		fmt.Fprintf(w, "objective    %v\nepsilon      %v\n", r.Objective, r.Epsilon)
+	}
+	fmt.Fprintf(w, "iterations   %d\n", r.Iterations)
+}

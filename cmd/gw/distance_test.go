@@ -1,0 +1,58 @@
+package main
+
+import (
+	"math"
+	"strings"
+	"testing"
+)
+
+func TestDistanceValues(t *testing.T) {
+	enterWorkspace(t)
+	writeFile(t, "two-of-four.csv", "1\n0\n1\n0\n")
+	writeFile(t, "ends.csv", "node,weight\ny,0\nz,1\nx,1\n") // not in the order of the graph
+	a, b := math.Exp(-1.0/4), math.Exp(-9.0/4)
+	for flags, want := range map[string]float64{
+		"one.csv three.csv": 2,
+		"one.csv three.csv --weights-a uneven.csv --weights-b uneven.csv":                                  1.5,
+		"one.csv three.csv --features-a colours.csv --features-b swapped.csv --feature-weight 0.25":        1.75,
+		"one.csv three.csv --cost three.csv --feature-weight 0.5":                                          1,
+		"one.csv three.csv --loss kl --gaussian 2":                                                         (a*math.Log(a/b) - a + b) / 2,
+		"--as points near.csv far.csv":                                                                     24 * 24 / 2,
+		"--as points near.csv far.csv --metric euclidean":                                                  4 * 4 / 2,
+		"--as points near.csv far.csv --metric cosine":                                                     1.5 * 1.5 / 3.25 / 2,
+		"--as points near.csv far.csv --metric correlation":                                                2 * 2 / 2,
+		"--as edges path.csv line.csv":                                                                     16.0 / 9,
+		"--as edges split.csv path.csv --cap-unreachable --weights-a two-of-four.csv --weights-b ends.csv": 0.5,
+	} {
+		got := decode[distanceReport](t, "distance "+flags)
+		wantClose(t, flags, []float64{got.Discrepancy, got.Metric}, want, math.Sqrt(want)/2)
+	}
+}
+
+func TestDistanceText(t *testing.T) {
+	enterWorkspace(t)
+	if got := succeed(t, "distance one.csv three.csv"); !strings.HasPrefix(got, "discrepancy  2\nmetric       0.7071067811865476\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPlanCarriesIDsAndServesAsInit(t *testing.T) {
+	enterWorkspace(t)
+	const line = "distance --as edges samples/tram.csv samples/bus.csv "
+	first := decode[distanceReport](t, line+"-o plan.csv")
+	plan := readTable(t, "plan.csv")
+	wantText(t, "ids", plan.RowIDs[9]+" "+plan.ColumnIDs[7], "airport lake")
+	again := decode[distanceReport](t, line+"--init plan.csv")
+	wantClose(t, "discrepancy", []float64{again.Discrepancy}, first.Discrepancy)
+	if again.Iterations >= first.Iterations {
+		t.Errorf("%d iterations from the finished plan, and %d without it", again.Iterations, first.Iterations)
+	}
+}
+
+func TestNearest(t *testing.T) {
+	enterWorkspace(t)
+	for flags, ids := range map[string]string{"--query three.csv -k 2": "p3 p1", "--id p10": "p3 p1"} {
+		wantText(t, flags, strings.Join(decode[nearestReport](t, "nearest pairs "+flags).IDs, " "), ids)
+	}
+	wantText(t, "text", succeed(t, "nearest pairs --id p1 -k 1"), "id,discrepancy\np3,2\n")
+}

@@ -1,0 +1,56 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+)
+
+// InOrder returns t's data with its rows and columns in the order of the given ids, each nil or one
+// per row or column. An axis keeps its order if either side has no ids, or merely counts and does not
+// match the other.
+func (t *Table) InOrder(rowIDs, columnIDs []string) ([]float64, error) {
+	rows, err := positions(t.Rows, t.RowIDs, rowIDs)
+	if err != nil {
+		return nil, fmt.Errorf("no row %w", err)
+	}
+	columns, err := positions(t.Cols, t.ColumnIDs, columnIDs)
+	if err != nil {
+		return nil, fmt.Errorf("no column %w", err)
+	}
+	data := make([]float64, 0, len(t.Data))
+	for _, i := range rows {
+		for _, j := range columns {
+			data = append(data, t.Data[i*t.Cols+j])
+		}
+	}
+	return data, nil
+}
+
+// positions returns where each of n wanted ids is among those found.
+func positions(n int, found, wanted []string) ([]int, error) {
+	unchanged := make([]int, n)
+	for i := range unchanged {
+		unchanged[i] = i
+	}
+	if found == nil || slices.Equal(found, wanted) || wanted == nil {
+		return unchanged, nil
+	}
+	unused := make(map[string]int, n)
+	for i, id := range found {
+		unused[id] = i
+	}
+	order := make([]int, n)
+	for i, id := range wanted {
+		at, ok := unused[id]
+		switch {
+		case ok:
+			order[i] = at
+			delete(unused, id)
+		case counts(found) || counts(wanted) && !isPlainInteger(found[0]):
+			return unchanged, nil
+		default:
+			return nil, fmt.Errorf("is left for the id %.40q; give the ids of the space, or none", id)
+		}
+	}
+	return order, nil
+}
