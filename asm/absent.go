@@ -84,6 +84,13 @@ func Gibbs(variant Variant, rows int, cols int, dst unsafe.Pointer, ldd int, sum
 	panic("asm: not in this build")
 }
 
+// ColGibbs computes
+//
+//	Gibbs with t = scale·x[i*ldx+j] + f[i] + h[j], which rounds as ColMax does
+func ColGibbs(variant Variant, rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64) {
+	panic("asm: not in this build")
+}
+
 // Log computes
 //
 //	dst[i] = log(x[i])

@@ -314,6 +314,36 @@ func gibbsAVX512F32(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe
 //go:noescape
 func gibbsAVX512F64(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64)
 
+// ColGibbs computes
+//
+//	Gibbs with t = scale·x[i*ldx+j] + f[i] + h[j], which rounds as ColMax does
+//
+//go:noinline
+func ColGibbs(variant Variant, rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64) {
+	switch variant {
+	case AVX2F32:
+		colGibbsAVX2F32(rows, cols, dst, ldd, sums, scale, x, ldx, f, h, floor)
+	case AVX2F64:
+		colGibbsAVX2F64(rows, cols, dst, ldd, sums, scale, x, ldx, f, h, floor)
+	case AVX512F32:
+		colGibbsAVX512F32(rows, cols, dst, ldd, sums, scale, x, ldx, f, h, floor)
+	default:
+		colGibbsAVX512F64(rows, cols, dst, ldd, sums, scale, x, ldx, f, h, floor)
+	}
+}
+
+//go:noescape
+func colGibbsAVX2F32(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64)
+
+//go:noescape
+func colGibbsAVX2F64(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64)
+
+//go:noescape
+func colGibbsAVX512F32(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64)
+
+//go:noescape
+func colGibbsAVX512F64(rows int, cols int, dst unsafe.Pointer, ldd int, sums unsafe.Pointer, scale float64, x unsafe.Pointer, ldx int, f unsafe.Pointer, h unsafe.Pointer, floor float64)
+
 // Log computes
 //
 //	dst[i] = log(x[i])

@@ -9,6 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const gibbsParams = "rows int, cols int, dst ptr, ldd int, sums ptr, scale float64, x ptr, ldx int, f ptr, h ptr, floor float64"
+
 var expKernels = []kernel{
 	{
 		name:    "Exp",
@@ -21,8 +23,14 @@ var expKernels = []kernel{
 		formula: "t = scale·x[i*ldx+j] + h[j] + f[i]\n" +
 			"dst[i*ldd+j] = exp(t), or 0 if t < floor // exp(floor) must be normal\n" +
 			"sums[i] = Σ_j dst[i*ldd+j]",
-		params: "rows int, cols int, dst ptr, ldd int, sums ptr, scale float64, x ptr, ldx int, f ptr, h ptr, floor float64",
-		body:   gibbs,
+		params: gibbsParams,
+		body:   func(e *emitter) { gibbs(e, false) },
+	},
+	{
+		name:    "ColGibbs",
+		formula: "Gibbs with t = scale·x[i*ldx+j] + f[i] + h[j], which rounds as ColMax does",
+		params:  gibbsParams,
+		body:    func(e *emitter) { gibbs(e, true) },
 	},
 }
 
@@ -38,7 +46,8 @@ func exp(e *emitter) {
 	})
 }
 
-func gibbs(e *emitter) {
+// gibbs adds the shift that cancels a maximum last, so that it cancels exactly however large.
+func gibbs(e *emitter, byColumn bool) {
 	dst, x, sums, f, h := e.matrix("dst", "ldd"), e.matrix("x", "ldx"), e.perRow("sums"), e.perRow("f"), e.word("h")
 	cols, scale, floor := e.span("cols"), e.scalar("scale"), e.scalar("floor")
 	function := e.exponential(false)
@@ -47,7 +56,11 @@ func gibbs(e *emitter) {
 		cols.groups(function.unroll, func(chunks []chunk) {
 			kept := make([]reg.Register, len(chunks))
 			t := several(len(chunks), func(i int) vec {
-				t := e.add(e.horner(chunks[i].load(x.at), scale, chunks[i].source(h)), shift)
+				first, last := chunks[i].source(h), Op(shift)
+				if byColumn {
+					first, last = last, first
+				}
+				t := e.add(e.horner(chunks[i].load(x.at), scale, first), last)
 				kept[i] = e.compare(t, notLess, floor)
 				return t
 			})

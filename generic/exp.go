@@ -57,13 +57,18 @@ func Exp[F Float](dst, x []F) {
 func powerOfTwo(exponent int32) float64 { return math.Float64frombits(uint64(exponent+1023) << 52) }
 
 // Gibbs computes dst[i,j] = exp(t) for t = scale·x[i,j] + g[j] + f[i], or 0 if t < floor,
-// and puts the sum of each row in sums.
-func Gibbs[F Float](dst Matrix[F], sums []F, scale F, x Matrix[F], f, g []F, floor F) {
+// and puts the sum of each row in sums. It adds f[i] last, which exactly cancels RowMax,
+// or g[j] if byColumn, which exactly cancels ColMax.
+func Gibbs[F Float](dst Matrix[F], sums []F, scale F, x Matrix[F], f, g []F, floor F, byColumn bool) {
 	g = g[:x.Cols]
 	for i := range x.Rows {
 		out, shift := dst.row(i)[:len(g)], f[i]
 		for j, value := range x.row(i)[:len(g)] {
-			t := scale*value + g[j] + shift
+			first, last := g[j], shift
+			if byColumn {
+				first, last = last, first
+			}
+			t := scale*value + first + last
 			if t < floor {
 				t = -1000
 			}

@@ -87,5 +87,9 @@ func specialValues[F Float](t *testing.T, backend Backend) {
 	rows := []F{-inf, -inf, -inf, 3, inf, 3, nan, 3, -1e30, 5}
 	cols := []F{-inf, -inf, inf, nan, -1e30, -inf, 3, 3, 3, 5}
 	expect("RowLogSumExp", func(dst []F) { RowLogSumExp(team, dst, 1, Dense(5, 2, rows), nil) }, -inf, 3, inf, nan, 5)
+	// Rounding moves exponents this large by far more than exp can bear, unless the shift cancels exactly.
+	huge, shift := Dense(1, 1, []F{0x1p80}), []F{-0x1p23}
+	expect("a huge row", func(dst []F) { RowLogSumExp(team, dst, 1, huge, shift) }, 0x1p80)
+	expect("a huge column", func(dst []F) { ColLogSumExp(team, dst, 1, huge, shift) }, 0x1p80)
 	expect("ColLogSumExp", func(dst []F) { ColLogSumExp(team, dst, 1, Dense(2, 5, cols), nil) }, -inf, 3, inf, nan, 5)
 }

@@ -18,9 +18,17 @@ func leastExponent[F Float]() float64 {
 // gibbs works on the rows from lo, as many as f has, of both dst and x.
 func gibbs[F Float](k Backend, dst *Matrix[F], sums []F, scale float64, x *Matrix[F], lo int, f, g []F, floor float64) {
 	if hi := lo + len(f); k == Generic {
-		generic.Gibbs(dst.plain(lo, hi), sums, F(scale), x.plain(lo, hi), f, g, F(floor))
+		generic.Gibbs(dst.plain(lo, hi), sums, F(scale), x.plain(lo, hi), f, g, F(floor), false)
 	} else {
 		asm.Gibbs(variant[F](k), hi-lo, x.Cols, dst.out(lo, hi), dst.Stride, out(sums), scale, x.in(lo, hi), x.Stride, in(f), in(g), floor)
+	}
+}
+
+func colGibbs[F Float](k Backend, dst *Matrix[F], sums []F, scale float64, x *Matrix[F], f, g []F) {
+	if n := len(f); k == Generic {
+		generic.Gibbs(dst.plain(0, n), sums, F(scale), x.plain(0, n), f, g, F(leastExponent[F]()), true)
+	} else {
+		asm.ColGibbs(variant[F](k), n, x.Cols, dst.out(0, n), dst.Stride, out(sums), scale, x.in(0, n), x.Stride, in(f), in(g), leastExponent[F]())
 	}
 }
 
@@ -115,7 +123,7 @@ func ColLogSumExp[F Float](t *Team, dst []F, scale float64, x Matrix[F], f []F) 
 		for i := 0; i < x.Rows; i += height {
 			rows := min(height, x.Rows-i)
 			terms, entries := Dense(rows, len(g), block), strip.Slice(i, i+rows, 0, len(g))
-			gibbs(k, &terms, discard[:rows], scale, &entries, 0, offsets[i:i+rows], g, leastExponent[F]())
+			colGibbs(k, &terms, discard[:rows], scale, &entries, offsets[i:i+rows], g)
 			vecMat(k, sums, ones[:rows], &terms, 0)
 		}
 		logarithm(k, sums, sums)

@@ -35,8 +35,9 @@ const (
 	// mostSorted is the number of points up to which all entries are sorted. Beyond it the bounds
 	// from rows are cheap beside a solve.
 	mostSorted = 256
-	// margin covers rounding, in the bound and in the discrepancy, as a share of the variances.
-	margin = 1e-11
+	// margin covers rounding, in the bound and in the discrepancy, as a share of the variances and,
+	// for masses that rounding moves between bins, of the squared ranges.
+	margin, rangeMargin = 1e-11, 1e-14
 )
 
 // A Profile holds the sketches of a side's distributions, in the units of its P.
@@ -114,11 +115,13 @@ func fuse(a, b *space.Side, centred, gain, w float64) float64 {
 	gap := a.Mean - b.Mean + (a.Scale*a.Residue - b.Scale*b.Residue)
 	value := (1-w)*(gap*gap+centred) - gain
 	size := (1 - w) * (gap*gap + a.Scale*a.Scale*a.Square + b.Scale*b.Scale*b.Square)
+	ranges := (1 - w) * (a.Scale*a.Scale + b.Scale*b.Scale)
 	if w > 0 {
+		ranges += w * (a.Features.Scale*a.Features.Scale + b.Features.Scale*b.Features.Scale)
 		base := couple.FeatureBase(&a.Features, &b.Features)
 		value, size = value+w*base, size+w*base
 	}
-	return max(value-margin*size, 0)
+	return max(value-margin*size-rangeMargin*ranges, 0)
 }
 
 // featureOverlap bounds what a plan can take off the mean squared distance between features.

@@ -7,6 +7,10 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
+// singleColdest keeps exponents within float32. Only a side whose range is set by points of
+// next to no weight has a spread this small.
+const singleColdest = 1e-18
+
 // resolution is the residual below which rounding in the exponents hides progress.
 func (d *descent[F]) resolution() float64 {
 	return mem.ByPrecision[F](1e-6, 2e-15) * (10 + d.solver.problem.size/d.temperature)
@@ -14,7 +18,7 @@ func (d *descent[F]) resolution() float64 {
 
 // exhausted reports whether the steps have become too fine for float32.
 func (d *descent[F]) exhausted() bool {
-	return mem.Single[F]() && d.resolution() > 0.01*d.damping
+	return mem.Single[F]() && (d.resolution() > 0.01*d.damping || d.temperature < singleColdest)
 }
 
 // cool follows the solution down to the problem's temperature, converges there, and polishes the
@@ -63,6 +67,7 @@ type stride struct {
 	length   float64 // in x; 0 if the plan before was not that iterate's
 	norm     float64 // of the iterate's residual in x
 	residual float64 // estimated: the L1 change of its plan under an undamped step
+	missed   float64 // the error of its marginals
 	reach    float64 // bounds an accelerated step, in plain steps
 }
 
@@ -76,12 +81,14 @@ func (d *descent[F]) converge(target, residual float64) error {
 	d.mixer.Forget(0)
 	for {
 		// The marginals need only be right to a small share of the coming change.
-		d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, min(0.04*max(last.residual, target)*d.damping, 0.01))
+		missed := d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, min(0.04*max(last.residual, target)*d.damping, 0.01))
 		m, err := d.look()
 		if err != nil {
 			return err
 		}
-		if stale++; d.mixer.Len() > 1 && !m.descends(last.plain, d.damping) && stale < patience {
+		// A move that the marginals' errors could explain says nothing about the objective.
+		m.unclear = m.change <= 2*(missed+last.missed)+d.resolution()/100
+		if stale++; d.mixer.Len() > 1 && stale < patience && !d.descends(&last, m) {
 			d.retreat(&last)
 			if err := s.count(last.residual); err != nil {
 				return err
@@ -89,6 +96,7 @@ func (d *descent[F]) converge(target, residual float64) error {
 			continue
 		}
 		d.accept(&last, m)
+		last.missed = missed
 		fell := m.change > 100*d.resolution() && m.leaving+m.arriving > d.temperature*m.change*m.change/100
 		if fell || last.norm < 0.9*leastNorm {
 			leastNorm, stale = min(last.norm, leastNorm), 0
@@ -107,16 +115,22 @@ func (d *descent[F]) converge(target, residual float64) error {
 // descends reports whether a move lowered the objective. After a plain step of damping α, the
 // objective has fallen by at least (arriving + (1−α)·leaving)/2. After any short move it has fallen
 // by the mean of the two, up to third order.
-func (m move) descends(plain bool, damping float64) bool {
+func (d *descent[F]) descends(last *stride, m move) bool {
 	const short, margin = 0.25, 0.9
-	switch {
+	switch plain := last.plain; {
+	case plain && (m.unclear || d.damping <= d.safeDamping()):
+		return true
 	case m.leaving <= 0: // after a plain step, only by rounding
 		return plain || m.leaving+m.arriving > 0
 	case plain && m.change > short:
-		return m.arriving >= -margin*(1-damping)*m.leaving
+		return m.arriving >= -margin*(1-d.damping)*m.leaving
 	}
 	return m.arriving >= -margin*m.leaving
 }
+
+// safeDamping always descends: by Pinsker's inequality the entropy's curvature then outweighs that
+// of φ, which the size of the sides' entries bounds.
+func (d *descent[F]) safeDamping() float64 { return d.temperature / (d.temperature + 16) }
 
 // retreat goes back to the iterate before the last step, and takes a safer one.
 func (d *descent[F]) retreat(last *stride) {
@@ -133,7 +147,7 @@ func (d *descent[F]) retreat(last *stride) {
 
 // accept describes the newest iterate, and grows bolder if the objective was still falling there.
 func (d *descent[F]) accept(last *stride, m move) {
-	if last.length > 0 && m.arriving > 0 {
+	if last.length > 0 && (m.arriving > 0 || m.unclear) {
 		growth := 1.25
 		if !last.plain {
 			growth, last.reach = 1.1, max(last.reach, 3*last.length/(last.norm*d.damping))

@@ -21,8 +21,8 @@ type descent[F kernels.Float] struct {
 	x, gain, plan        kernels.Matrix[F]
 	temperature, damping float64
 
-	model       operator[F]       // op, unless that is the solver's exact one
-	ownedLinear kernels.Matrix[F] // linear, if it is converted or corrected
+	model       operator[F]        // op, unless that is the solver's exact one
+	ownedLinear *kernels.Matrix[F] // holds linear, if that is converted or corrected
 }
 
 // use switches to an operator and forgets the history. It leaves x undefined if its shape changes.
@@ -32,12 +32,8 @@ func (d *descent[F]) use(op *operator[F]) {
 	d.x.Resize(op.shape())
 	d.plan.Resize(p.a.Len(), p.b.Len())
 	// The history of a large dense problem is cut to fit the documented memory.
-	words := 6 * p.a.Len() * p.b.Len()
-	if op.a.HasSkew() {
-		words = words * 2 / 3
-	}
-	depth := float64(max(words, 1<<19)) / float64(anderson.Arrays*len(d.x.Data)) * mem.ByPrecision[F](2, 1)
-	d.mixer.Reset(&d.solver.history, int(min(max(math.Round(depth), 2), anderson.MaxDepth)), len(d.x.Data))
+	depth := float64(max(6*len(d.plan.Data), 1<<19)) / float64(anderson.Arrays*len(d.x.Data)) * mem.ByPrecision[F](2, 1)
+	d.mixer.Reset(&d.solver.history, int(min(depth, anderson.MaxDepth)), len(d.x.Data))
 	d.mixer.ClearImages(d.solver.team)
 }
 
@@ -70,6 +66,7 @@ func (d *descent[F]) entries() float64 { return float64(d.plan.Rows) * float64(d
 type move struct {
 	change            float64 // its L1 length
 	leaving, arriving float64 // how fast the objective falls at its ends
+	unclear           bool    // those slopes may be noise
 }
 
 // look takes the plan from the Sinkhorn solver and records it. In the coordinates y, the objective

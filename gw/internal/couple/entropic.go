@@ -29,7 +29,7 @@ func (s *Solver) relax(from start) error {
 		}
 	}
 	for previous, stalls := math.Inf(1), 0; ; previous = s.residual {
-		if err := s.measure(); err != nil || s.residual <= tolerance {
+		if err := s.measure(target); err != nil || s.residual <= tolerance {
 			return err
 		}
 		next, stalled, floor := at, s.residual > previous/2, s.single.resolution()
@@ -132,9 +132,9 @@ func (d *descent[F]) resume(last, next level, target float64) error {
 func (d *descent[F]) anchor() {
 	x := d.shaped(d.mixer.Next().Image)
 	d.gainOfPlan(x)
-	assign(d.solver.team, &d.ownedLinear, d.solver.double.gain)
-	d.op.expand(d.ownedLinear, d.ownedLinear, -1, x)
-	d.linear = d.ownedLinear
+	assign(d.solver.team, d.ownedLinear, d.solver.double.gain)
+	d.linear = *d.ownedLinear
+	d.op.expand(d.linear, d.linear, -1, x)
 }
 
 // useLinear takes the problem's own linear term.
@@ -144,23 +144,25 @@ func (d *descent[F]) useLinear() {
 		d.linear = *same
 		return
 	}
-	assign(d.solver.team, &d.ownedLinear, *linear)
-	d.linear = d.ownedLinear
+	assign(d.solver.team, d.ownedLinear, *linear)
+	d.linear = *d.ownedLinear
 }
 
 // measure evaluates the plan, and finds how far one exact step would move it.
-func (s *Solver) measure() error {
+func (s *Solver) measure(target float64) error {
 	if err := s.evaluate(); err != nil {
 		return err
 	}
-	step, tolerance := &s.double.sinkhorn, s.settings.Tolerance
+	// Mass may have far to go to mend the marginals, so the plan's error is a multiple of theirs.
+	const detour = 16
+	step := &s.double.sinkhorn
 	step.SetPotential(s.potential, 1/s.problem.temperature)
-	missed := step.Solve(s.double.gain, 1/s.problem.temperature, min(tolerance, 1)/16)
+	missed := step.Solve(s.double.gain, 1/s.problem.temperature, min(target, 1)/(4*detour))
 	if err := s.team.Err(); err != nil {
 		return err
 	}
 	step.Potential(s.potential)
-	s.residual = step.Distance(s.double.plan) + missed
+	s.residual = step.Distance(s.double.plan) + max(missed, detour*(missed-sinkhorn.Resolution[float64]()))
 	return s.checkSinkhorn(missed)
 }
 

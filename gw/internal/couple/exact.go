@@ -10,7 +10,10 @@ import (
 // better basin than the product plan's first vertex does.
 func (s *Solver) harden(from start) error {
 	p := &s.problem
-	if from.fromPlan() {
+	if from.fromPlan() || p.spread < singleColdest {
+		if !s.planExists {
+			s.productPlan()
+		}
 		if err := s.evaluate(); err != nil {
 			return err
 		}

@@ -20,7 +20,8 @@ type problem struct {
 	base, unit float64
 	noise      float64 // how far rounding can move a discrepancy
 	weight     float64
-	linear     matrix // no rows if there is none
+	linear     matrix  // no rows if there is none
+	product    float64 // φ(p qᵀ)
 
 	size        float64 // bounds φ, roughly
 	spread      float64 // the scale of the gain's variation that matters to a plan
@@ -53,6 +54,7 @@ func (s *Solver) pose(a, b *space.Side) error {
 		return fault.Invalid("the discrepancy of %v and %v would overflow; use larger units", a.Name, b.Name)
 	}
 	p.noise *= 0x1p-49
+	p.product += p.weight * a.Residue * b.Residue / 2
 	p.size = p.weight*math.Sqrt(a.Square)*math.Sqrt(b.Square) + linearSize
 	p.spread = (p.weight*spread(a)*spread(b) + linearSpread) / 4
 
@@ -87,7 +89,7 @@ func productLoss(l *loss.Loss, a, b *space.Side) (base, magnitude float64) {
 func (s *Solver) poseLinear(a, b *space.Side) (size, spread float64, err error) {
 	p, t, w := &s.problem, s.team, s.settings.FeatureWeight
 	p.linear.Resize(0, 0)
-	if w == 0 {
+	if p.product = 0; w == 0 {
 		return 0, 0, nil
 	}
 	// join makes room for a linear term of this scale, and returns its share of the new unit.
@@ -121,10 +123,10 @@ func (s *Solver) poseLinear(a, b *space.Side) (size, spread float64, err error) 
 	kernels.Affine(t, p.linear, -join(low, width)/width, p.linear, -low)
 	mem.Resize(p.a.Len(), &s.rows)
 	kernels.MatVec(t, s.rows, p.linear, p.b.Weights)
-	mean := kernels.Dot(t, s.rows, p.a.Weights)
+	p.product = kernels.Dot(t, s.rows, p.a.Weights)
 	kernels.RowSquares(t, s.rows, p.linear, p.b.Weights)
 	square := kernels.Dot(t, s.rows, p.a.Weights)
-	return math.Sqrt(square), 2 * math.Sqrt(max(square-mean*mean, 1e-12*square)), nil
+	return math.Sqrt(square), 2 * math.Sqrt(max(square-p.product*p.product, 1e-12*square)), nil
 }
 
 // FeatureBase returns the mean squared distance between the features of two sides.

@@ -28,14 +28,15 @@ type Solver struct {
 	iterations               int
 	residual                 float64
 
-	single  descent[float32]
-	double  descent[float64]
-	history mem.Arena
-	exact   operator[float64]
-	core    matrix
-	rounder sinkhorn.Rounder
-	simplex simplex.Solver
-	vertex  vertex
+	single       descent[float32]
+	double       descent[float64]
+	history      mem.Arena
+	singleLinear kernels.Matrix[float32]
+	exact        operator[float64]
+	core         matrix
+	rounder      sinkhorn.Rounder
+	simplex      simplex.Solver
+	vertex       vertex
 
 	isometry    isometry.Finder
 	random      rand.PCG
@@ -109,6 +110,8 @@ func (s *Solver) Evaluate(t *kernels.Team, a, b *space.Side, settings *Settings,
 
 func (s *Solver) load(t *kernels.Team, a, b *space.Side, settings *Settings) error {
 	s.team, s.settings, s.single.solver, s.double.solver = t, settings, s, s
+	// A float64 model is corrected anew after each exact step, so it can use that step's scratch memory.
+	s.single.ownedLinear, s.double.ownedLinear = &s.singleLinear, &s.exact.half
 	if err := s.pose(a, b); err != nil {
 		return err
 	}

@@ -6,14 +6,9 @@ import (
 	"github.com/gromov/gromov/gw/internal/space"
 )
 
-// spread is the standard deviation of a side's P once row and column means are removed,
-// or all of it if those means are all there is.
-func spread(s *space.Side) float64 {
-	if deviation := math.Sqrt(s.Square); s.Spread < 1e-6*deviation {
-		return deviation
-	}
-	return s.Spread
-}
+// spread is the standard deviation of a side's P once row and column means are removed. Where those
+// means are nearly all there is, a share of the whole deviation stands in.
+func spread(s *space.Side) float64 { return max(s.Spread, math.Sqrt(s.Square)/30) }
 
 // Spreads are a side's standard deviations in the caller's units.
 type Spreads struct{ Structure, Features float64 }

@@ -100,7 +100,7 @@ func (s *Solver) productPlan() {
 	for i, mass := range p.a.Weights {
 		kernels.Affine(s.team, mem.Row(plan.Row(i)), mass, mem.Row(p.b.Weights), 0)
 	}
-	s.phi, s.planInSingle, s.planExists = p.weight*p.a.Residue*p.b.Residue/2, false, true
+	s.phi, s.planInSingle, s.planExists = p.product, false, true
 }
 
 // matchPlan makes a relabelling the current plan.
