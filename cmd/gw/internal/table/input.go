@@ -2,6 +2,7 @@ package table
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -17,7 +18,8 @@ const (
 type input struct {
 	*bufio.Reader
 	Options
-	square bool // the first row then tells whether the table is over the entry limit
+	gzipped bool
+	square  bool // the first row then tells whether the table is over the entry limit
 }
 
 func readFile[T any](path string, opts Options, read func(input) (T, error)) (result T, err error) {
@@ -27,6 +29,9 @@ func readFile[T any](path string, opts Options, read func(input) (T, error)) (re
 	}
 	defer file.Close()
 	in, err := newInput(file, opts)
+	if in.gzipped {
+		defer in.readAhead().Close()
+	}
 	if err == nil {
 		result, err = read(in)
 	}
@@ -50,9 +55,23 @@ func newInput(r io.Reader, opts Options) (input, error) {
 		if err != nil {
 			return input{}, err
 		}
-		in.Reader = bufio.NewReader(unzipped)
+		in.Reader, in.gzipped = bufio.NewReader(unzipped), true
 	}
 	return in, nil
+}
+
+// readAhead inflates in a goroutine, since that takes as long as parsing. Closing the result ends it.
+func (in *input) readAhead() io.Closer {
+	const chunkSize = 1 << 17
+	source := in.Reader
+	r, w := io.Pipe()
+	go func() {
+		chunks := bufio.NewWriterSize(w, chunkSize)
+		_, err := chunks.ReadFrom(source)
+		w.CloseWithError(cmp.Or(err, chunks.Flush()))
+	}()
+	in.Reader = bufio.NewReaderSize(r, chunkSize)
+	return r
 }
 
 func (in input) startsWith(magic string) bool {
