@@ -94,7 +94,7 @@ func TestUnequalSymmetricSpacesLeaveTheSaddle(t *testing.T) {
 func TestHugeEpsilonGivesTheProductPlan(t *testing.T) {
 	random := seeded(6)
 	a, b := weighted(random, planar(random, 9)), planar(random, 7)
-	for _, epsilon := range []float64{1e12, 1e18} {
+	for _, epsilon := range []float64{1e12, 1e18, 1e300} {
 		want := productValue(a, b, gw.Options{})
 		checkClose(t, "the objective", solve(t, a, b, gw.Options{Epsilon: epsilon}).Objective, want, 1e-9*want)
 	}

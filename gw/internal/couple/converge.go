@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/sinkhorn"
 	"github.com/gromov/gromov/kernels"
 )
 
@@ -18,7 +19,7 @@ func (d *descent[F]) resolution() float64 {
 
 // exhausted reports whether the steps have become too fine for float32.
 func (d *descent[F]) exhausted() bool {
-	return mem.Single[F]() && (d.resolution() > 0.01*d.damping || d.temperature < singleColdest)
+	return mem.Single[F]() && (d.broken || d.resolution() > 0.01*d.damping || d.temperature < singleColdest)
 }
 
 // cool follows the solution down to the problem's temperature, converges there, and polishes the
@@ -40,7 +41,7 @@ func (d *descent[F]) cool(target, residual float64) error {
 		return nil
 	}
 	target = max(target, d.resolution())
-	if err := d.converge(target, residual); err != nil {
+	if err := d.converge(target, residual); err != nil || d.broken {
 		return err
 	}
 	return d.polish(target)
@@ -81,10 +82,14 @@ func (d *descent[F]) converge(target, residual float64) error {
 	d.mixer.Forget(0)
 	for {
 		// The marginals need only be right to a small share of the coming change.
-		missed := d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, min(0.04*max(last.residual, target)*d.damping, 0.01))
+		tolerance := min(0.04*max(last.residual, target)*d.damping, 0.01)
+		missed := d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, tolerance)
 		m, err := d.look()
 		if err != nil {
 			return err
+		}
+		if !(missed <= max(tolerance, 100*sinkhorn.Resolution[F]())) {
+			return d.lost(missed)
 		}
 		// A move that the marginals' errors could explain says nothing about the objective.
 		m.unclear = m.change <= 2*(missed+last.missed)+d.resolution()/100
@@ -110,6 +115,14 @@ func (d *descent[F]) converge(target, residual float64) error {
 		}
 		d.advance(&last, m)
 	}
+}
+
+// lost gives up a descent whose Sinkhorn solve did not finish. Float32 hands over to float64.
+func (d *descent[F]) lost(missed float64) error {
+	if d.broken = mem.Single[F](); d.broken {
+		return nil
+	}
+	return unfinishedSinkhorn(missed)
 }
 
 // descends reports whether a move lowered the objective. After a plain step of damping α, the

@@ -20,6 +20,7 @@ type descent[F kernels.Float] struct {
 
 	x, gain, plan        kernels.Matrix[F]
 	temperature, damping float64
+	broken               bool // the precision has run out
 
 	model       operator[F]        // op, unless that is the solver's exact one
 	ownedLinear *kernels.Matrix[F] // holds linear, if that is converted or corrected

@@ -22,7 +22,7 @@ func (s *Solver) relax(from start) error {
 	at := level{exact: p.cold() || !p.a.Approximate && !p.b.Approximate}
 	target := tolerance / 2
 	s.double.sinkhorn.Reset(s.team, p.a.Weights, p.b.Weights)
-	s.single.temperature, s.single.damping = p.temperature, 1
+	s.single.temperature, s.single.damping, s.single.broken = p.temperature, 1, false
 	if !from.fromPlan() || s.settings.Rough {
 		if err := s.firstDescent(from, &at, target); err != nil || s.settings.Rough {
 			return err
@@ -167,8 +167,12 @@ func (s *Solver) measure(target float64) error {
 }
 
 func (s *Solver) checkSinkhorn(missed float64) error {
-	if tolerance := s.settings.Tolerance; !(missed <= max(tolerance, sinkhorn.Resolution[float64]())) {
-		return fault.NotConverged("the Sinkhorn solve stopped with marginals off by %.3g, above the tolerance %g; raise Epsilon", missed, tolerance)
+	if !(missed <= max(s.settings.Tolerance, sinkhorn.Resolution[float64]())) {
+		return unfinishedSinkhorn(missed)
 	}
 	return nil
+}
+
+func unfinishedSinkhorn(missed float64) error {
+	return fault.NotConverged("the Sinkhorn solve stopped with its marginals off by %.3g; raise Epsilon or Tolerance", missed)
 }

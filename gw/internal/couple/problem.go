@@ -29,9 +29,9 @@ type problem struct {
 	epsilon     float64
 }
 
-// coldest is the temperature, over the size, below which float64 cannot resolve the exponents.
-// The unregularised plan is then within ε·log n of the optimum.
-const coldest = 1e-9
+// The range of temperatures, over the size. Below it float64 cannot resolve the exponents, and the
+// unregularised plan is within ε·log n of the optimum. Above it the plan is p·qᵀ to the last bit.
+const coldest, hottest = 1e-9, 1e18
 
 func (s *Solver) pose(a, b *space.Side) error {
 	p, set := &s.problem, s.settings
@@ -65,7 +65,10 @@ func (s *Solver) pose(a, b *space.Side) error {
 	} else if set.Epsilon > 0 {
 		p.temperature = set.Epsilon / p.unit
 	}
-	if p.temperature = min(p.temperature, 1e20*p.size); p.temperature < coldest*p.size {
+	if !(p.epsilon <= math.MaxFloat64) {
+		return fault.Invalid("RelativeEpsilon times the spread of %v and %v overflows; make it smaller", a.Name, b.Name)
+	}
+	if p.temperature = min(p.temperature, hottest*p.size); p.temperature < coldest*p.size {
 		p.temperature = 0
 	}
 	return nil

@@ -190,7 +190,9 @@ func (s *Solver) assess() (Result, float64) {
 	if !s.settings.Signed {
 		discrepancy = max(discrepancy, 0)
 	}
-	return Result{discrepancy, discrepancy + p.epsilon*divergence, p.epsilon, s.iterations, s.residual}, p.temperature*divergence - s.phi
+	// A still greater ε would only magnify the rounding in a divergence of 0.
+	penalty := min(p.epsilon, hottest*p.size*p.unit) * divergence
+	return Result{discrepancy, discrepancy + penalty, p.epsilon, s.iterations, s.residual}, p.temperature*divergence - s.phi
 }
 
 // unbeatable reports whether no other start can do better: by Cauchy–Schwarz, 2φ ≤ size.

@@ -100,7 +100,7 @@ func (s *Solver[F]) Solve(gain kernels.Matrix[F], scale, tolerance float64) floa
 	}
 	low, high, _ := kernels.Range(s.team, gain)
 	s.scale = 0
-	for warm := reach[F]() / (high - low); warm < scale && s.team.Err() == nil; warm *= cooling {
+	for warm := max(reach[F]()/(high-low), scale*1e-16); warm < scale && s.team.Err() == nil; warm *= cooling {
 		s.absorb(warm)
 		s.refine(tolerance, coldSteps)
 	}
