@@ -125,6 +125,7 @@ func benchmarkPasses[F Float](b *testing.B) {
 			{"MatVec", func(t *Team) { MatVec(t, u, x, v) }},
 			{"RowSquares", func(t *Team) { RowSquares(t, u, x, v) }},
 			{"VecMat", func(t *Team) { VecMat(t, w, v, x) }},
+			{"RowMax", func(t *Team) { RowMax(t, u, 1, x, v) }},
 			{"ColMax", func(t *Team) { ColMax(t, w, 1, x, v) }},
 			{"Range", func(t *Team) { Range(t, x) }},
 			{"Divergence", func(t *Team) { Divergence(t, x, v, v) }},
