@@ -49,6 +49,7 @@ func Barycenter(ctx context.Context, inputs []Space, n int, opt BarycenterOption
 	if err != nil {
 		return BarycenterResult{}, err
 	}
+	job.shape.DistrustStart = opt.Start != nil && !opt.FixStructure
 	state, err := average.Barycenter(ctx, job.pool, &job.shape, job.inputs, job.lambda, job.start)
 	return job.result(state), err
 }

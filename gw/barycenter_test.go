@@ -130,3 +130,26 @@ func TestInterpolationFollowsTheGeodesic(t *testing.T) {
 		checkClose(t, "the distance from the geodesic", l1(frames[i].Space.C, scaled(a, 1+time).C), 0, 1e-11)
 	}
 }
+
+func TestBarycenterOfDistancesIsNeverNegative(t *testing.T) {
+	for seed := range uint64(20) {
+		for _, s := range []gw.Space{planar(seeded(seed), 7), spatial(seeded(seed), 7)} {
+			if least := slices.Min(average(t, []gw.Space{s}, 7, gw.BarycenterOptions{}).Space.C); least < 0 {
+				t.Fatalf("seed %d: an entry is %g", seed, least)
+			}
+		}
+	}
+}
+
+func TestRandomStartLeavesNoPoorPlan(t *testing.T) {
+	for seed := range uint64(10) {
+		random := seeded(seed)
+		inputs := []gw.Space{planar(random, 20), planar(random, 25), planar(random, 18)}
+		r := average(t, inputs, 15, gw.BarycenterOptions{Start: heavyTailed(random, 15).C})
+		for s, input := range inputs {
+			if cold := solve(t, r.Space, input, gw.Options{}).Discrepancy; r.Discrepancies[s] > 1.001*cold {
+				t.Fatalf("seed %d: input %d has %g, and a fresh solve %g", seed, s, r.Discrepancies[s], cold)
+			}
+		}
+	}
+}

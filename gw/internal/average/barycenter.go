@@ -19,9 +19,12 @@ type Shape struct {
 	Measure                   space.Measure
 	Weights                   []float64 // as Measure, for every point; nil if equal
 	FixStructure, FixFeatures bool
-	Tolerance                 float64
-	MaxRounds                 int
-	Progress                  func(round int, objective, decrease float64)
+	// DistrustStart solves the plans afresh before stopping. Those found against an arbitrary
+	// start can stay in a poor local minimum.
+	DistrustStart bool
+	Tolerance     float64
+	MaxRounds     int
+	Progress      func(round int, objective, decrease float64)
 }
 
 // A State is a barycenter with its plans. As a start it may lack any part.
@@ -83,45 +86,65 @@ func (r *run) newState() State {
 	return State{Plans: make([][]float64, count), Discrepancies: make([]float64, count), Objectives: make([]float64, count)}
 }
 
+// An effort is how a round finds its plans.
+type effort int
+
+const (
+	rough   effort = iota // from the last plans, without the float64 check
+	checked               // from the last plans
+	afresh                // and also from nothing, keeping the better
+)
+
 // alternate keeps a round only if the exact objective fell. Early rounds solve their plans roughly,
-// each about as well as the barycenter is known; only a round of checked plans can be the last.
+// each about as well as the barycenter is known; a rough round cannot be the last.
 func (r *run) alternate(current State) (State, error) {
 	current.Objective, current.Rounds = math.Inf(1), 0
 	if err := r.start(&current); err != nil {
 		return r.abandon(current, err)
 	}
-	next, decrease, rough := r.newState(), 1.0, r.pool.Epsilon > 0
+	next, decrease, how := r.newState(), 1.0, checked
+	if r.pool.Epsilon > 0 {
+		how = rough
+	}
 	for {
-		unfinished, err := r.round(&next, &current, r.planTolerance(decrease), rough)
+		unfinished, err := r.round(&next, &current, r.planTolerance(decrease), how)
+		if err == nil {
+			decrease, err = r.keepBetter(&current, &next)
+		}
 		if err != nil {
 			return r.abandon(current, err)
-		}
-		decrease = 1
-		if current.Rounds > 0 {
-			decrease = relativeDecrease(current.Objective, next.Objective)
-		}
-		next.Rounds = current.Rounds + 1
-		if next.Objective <= current.Objective {
-			if current, next = next, current; current.Rounds == 1 {
-				next = r.newState() // the start is the caller's
-			}
-		} else if current.Rounds++; rough {
-			if err := r.prepare(&current, "barycenter"); err != nil {
-				return State{}, err
-			}
 		}
 		if r.Progress != nil {
 			r.Progress(current.Rounds, current.Objective, decrease)
 		}
-		switch {
-		case decrease <= r.Tolerance && !rough || current.Objective == 0 && r.pool.Epsilon == 0:
+		switch settled := decrease <= r.Tolerance; {
+		case current.Objective == 0 && r.pool.Epsilon == 0, settled && (how == afresh || how == checked && !r.DistrustStart):
 			return current, unfinished
 		case current.Rounds >= r.MaxRounds:
-			return current, fault.NotConverged("the barycenter reached its limit of %d rounds while its objective still fell by %.3g, above the tolerance %g; raise MaxRounds",
+			return current, fault.NotConverged("the barycenter reached its limit of %d rounds, with a last decrease of %.3g against the tolerance %g; raise MaxRounds",
 				current.Rounds, decrease, r.Tolerance)
+		case settled && how == checked:
+			how = afresh
+		case how == afresh || decrease <= 1.5*r.Tolerance:
+			how = checked
 		}
-		rough = rough && decrease > 1.5*r.Tolerance
 	}
+}
+
+// keepBetter leaves the better state in current and r.side, and returns the relative decrease.
+func (r *run) keepBetter(current, next *State) (decrease float64, err error) {
+	if current.Rounds == 0 {
+		*current, *next = *next, r.newState() // the start is the caller's, and cannot be reused
+		current.Rounds = 1
+		return 1, nil
+	}
+	current.Rounds++
+	if !(next.Objective <= current.Objective) {
+		return 0, r.prepare(current, "barycenter")
+	}
+	next.Rounds, decrease = current.Rounds, relativeDecrease(current.Objective, next.Objective)
+	*current, *next = *next, *current
+	return decrease, nil
 }
 
 func relativeDecrease(before, after float64) float64 {
@@ -139,9 +162,20 @@ func (r *run) planTolerance(decrease float64) float64 {
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
 // unfinished names a plan that did not converge.
-func (r *run) round(next, current *State, tolerance float64, rough bool) (unfinished, err error) {
-	if unfinished = r.couple(next, current, r.active, tolerance, rough); crowd.Fatal(unfinished) != nil {
+func (r *run) round(next, current *State, tolerance float64, how effort) (unfinished, err error) {
+	if unfinished = r.couple(next, current, r.active, tolerance, how == rough); crowd.Fatal(unfinished) != nil {
 		return nil, unfinished
+	}
+	if how == afresh {
+		cold := r.newState()
+		if err := crowd.Fatal(r.couple(&cold, &State{}, r.active, tolerance, false)); err != nil {
+			return nil, err
+		}
+		for _, s := range r.active {
+			if cold.Objectives[s] < next.Objectives[s] {
+				next.Plans[s] = cold.Plans[s]
+			}
+		}
 	}
 	if err := r.update(next, current, r.active, r.lambda); err != nil {
 		return nil, err
@@ -168,11 +202,11 @@ func (r *run) total(state *State) {
 
 // couple solves the chosen inputs against r.side, from the plans that warm has. Even if it is
 // interrupted, every plan is feasible.
-func (r *run) couple(into, warm *State, chosen []int, tolerance float64, rough bool) (unfinished error) {
+func (r *run) couple(into, warm *State, chosen []int, tolerance float64, roughly bool) (unfinished error) {
 	failures := make([]error, len(chosen))
 	r.pool.Each(r.ctx, len(chosen), func(w *crowd.Worker, k int) error {
 		s, settings := chosen[k], r.pool.Settings
-		settings.Tolerance, settings.Rough, settings.Potential = tolerance, rough, &r.potentials[s]
+		settings.Tolerance, settings.Rough, settings.Potential = tolerance, roughly, &r.potentials[s]
 		settings.Slack = tolerance * tolerance
 		if warm.Plans != nil && warm.Plans[s] != nil {
 			settings.Init, settings.Restarts = warm.Plans[s], 0

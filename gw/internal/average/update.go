@@ -1,6 +1,7 @@
 package average
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/crowd"
@@ -98,10 +99,11 @@ func (r *run) constant(next, fixed *State) {
 // finish adds the inputs' means to the centred sums, and maps the structure back through the loss.
 func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, structure, features space.Matrix) {
 	n, mean, symmetric := structure.Rows, 0.0, true
-	centre := make([]float64, features.Cols)
+	centre, low, high := make([]float64, features.Cols), math.Inf(1), math.Inf(-1)
 	for _, s := range chosen {
 		input := r.inputs[s]
 		mean, symmetric = mean+lambda[s]*input.Mean, symmetric && !input.Exact.HasSkew()
+		low, high = min(low, input.Low), max(high, input.High)
 		for k := range centre {
 			centre[k] += lambda[s] * input.Features.Centre[k]
 		}
@@ -116,6 +118,12 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, structu
 			kernels.Axpby(t, structure.Data, 0.5, structure.Data, 0.5, mirror.Data)
 		}
 		kernels.Affine(t, c, 1, structure, mean)
+		// Rounding must not take a mean out of the inputs' range, as by making a distance negative.
+		if least, greatest, _ := kernels.Range(t, c); least < low || greatest > high {
+			for i, entry := range next.C {
+				next.C[i] = min(max(entry, low), high)
+			}
+		}
 		kernels.Copy(t, next.C, r.pool.Loss.Inverse.Apply(t, structure.Data[:n*n], next.C))
 		for i := 0; i < n && len(centre) > 0; i++ {
 			kernels.Axpby(t, features.Row(i), 1, features.Row(i), 1, centre)

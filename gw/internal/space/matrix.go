@@ -39,6 +39,7 @@ func (b *Builder) fromEntries(s *Side, entries Matrix, config Config) error {
 	}
 	kernels.MatVec(t, b.vector, entries, s.Weights)
 	s.Mean, s.Scale = min(max(kernels.Dot(t, b.vector, s.Weights), low), high), max(high-low, 0x1p-1000)
+	s.Low, s.High = low, high
 	kernels.Affine(t, *p, 1/s.Scale, entries, -s.Mean)
 
 	s.Square = b.meanSquare(*p, s.Weights)

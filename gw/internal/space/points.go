@@ -72,6 +72,7 @@ func (b *Builder) fromPoints(s *Side, in Input, config Config) error {
 		return b.fromDistances(s, config)
 	}
 	s.Scale, s.Mean, s.Residue = cloud.Scale*cloud.Scale, 2*cloud.Variance(), 0
+	s.Low, s.High = 0, math.Inf(1)
 	kernels.Affine(t, mem.Row(s.RowMeans), 1, mem.Row(cloud.Lengths), -cloud.Square)
 
 	f := &s.factored

@@ -26,6 +26,7 @@ type Side struct {
 	Name Name
 
 	Mean, Scale float64
+	Low, High   float64 // bound h(C)
 	MeanF       float64 // of f(C); unset for the square loss
 
 	// Exact is P. Rough is P too, or an approximation of low rank if Approximate.
