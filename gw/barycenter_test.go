@@ -153,3 +153,16 @@ func TestRandomStartLeavesNoPoorPlan(t *testing.T) {
 		}
 	}
 }
+
+func TestTinyWeightsLeaveTheBarycenterAlone(t *testing.T) {
+	random := seeded(25)
+	inputs := []gw.Space{planar(random, 10), planar(random, 12)}
+	for _, epsilon := range []float64{0, 0.05} {
+		opt := gw.BarycenterOptions{Options: gw.Options{Epsilon: epsilon}, Weights: []float64{1, 2, 3, 1}}
+		want := average(t, inputs, 4, opt)
+		opt.Weights, opt.Start = append(opt.Weights, 1e-17, 1e-120), subspace(want.Space, []int{0, 1, 2, 3, 0, 1}).C
+		got := average(t, inputs, 6, opt)
+		checkClose(t, "the objective", got.Objective, want.Objective, 0.02*want.Objective)
+		checkClose(t, "a light point's distance from its twin", l1(got.Space.C[:4], got.Space.C[24:28]), 0, 2)
+	}
+}

@@ -150,3 +150,24 @@ func TestKMeansFindsTheFamilies(t *testing.T) {
 		}
 	}
 }
+
+func TestEntropicKMeansSettles(t *testing.T) {
+	for seed := range uint64(25) {
+		random, inputs := seeded(seed), make([]gw.Space, 8)
+		for s := range inputs {
+			inputs[s] = spatial(random, 3+random.IntN(5))
+		}
+		if _, err := gw.KMeans(background, inputs, 3, 5, gw.BarycenterOptions{Options: gw.Options{Epsilon: 0.3}, MaxRounds: 200}); err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestPanicInACallbackReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "mine" {
+			t.Fatal(cause)
+		}
+	}()
+	gw.Pairwise(background, slices.Repeat([]gw.Space{pair(1)}, 30), gw.Options{Workers: 4, Progress: func(gw.Progress) { panic("mine") }})
+}

@@ -21,7 +21,7 @@ import (
 // low-rank arithmetic and possibly of the plan one step earlier.
 type Result struct {
 	// Discrepancy is Σ L(A[i,k], B[j,l])·T[i,j]·T[k,l], fused with the features if they count.
-	// Objective adds ε·KL(T | p qᵀ). Neither is negative.
+	// Objective adds ε·KL(T | p qᵀ). Neither is negative, unless a CustomLoss is.
 	Discrepancy, Objective float64
 	// Epsilon is the ε that was used.
 	Epsilon float64

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gromov/gromov/gw/internal/crowd"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/gradient"
 	"github.com/gromov/gromov/gw/internal/loss"
@@ -48,7 +47,7 @@ func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, err
 	}
 	var s Solver
 	result, unfinished := s.Distance(ctx, a, b, opt)
-	if crowd.Fatal(unfinished) != nil {
+	if fault.Fatal(unfinished) != nil {
 		return GradientResult{Result: result}, unfinished
 	}
 
@@ -62,7 +61,7 @@ func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, err
 	}
 	duals, err := Transport(ctx, TransportProblem{a.N, b.N, linear.Cost.Data, a.Weights, b.Weights},
 		Options{Epsilon: result.Epsilon, Tolerance: opt.Tolerance, Workers: opt.Workers, Backend: opt.Backend, MaxEntries: opt.MaxEntries})
-	if crowd.Fatal(err) != nil {
+	if fault.Fatal(err) != nil {
 		return GradientResult{Result: result}, err
 	}
 	inA, inB := linear.Of(loss.First, duals.F), linear.Of(loss.Second, duals.G)

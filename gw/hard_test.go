@@ -152,3 +152,44 @@ func TestRelativeEpsilonScalesWithTheSpread(t *testing.T) {
 	r := average(t, []gw.Space{pair(1), pair(3)}, 2, gw.BarycenterOptions{Options: gw.Options{RelativeEpsilon: 0.1}})
 	checkClose(t, "the barycenter's ε", r.Epsilon, 0.1, 1e-15)
 }
+
+// withOutlier adds a point far from all others, as capping a disconnected graph does.
+func withOutlier(s gw.Space, distance float64) gw.Space {
+	return symmetricTable(s.N+1, func(i, k int) float64 {
+		switch {
+		case i < s.N:
+			return s.C[i*s.N+k]
+		case k < s.N:
+			return distance
+		}
+		return 0
+	})
+}
+
+func TestHugeSharedEntriesHideNothing(t *testing.T) {
+	for _, distance := range []float64{1e2, 1e4, 1e6, 1e9} {
+		var got, want float64
+		for seed := range uint64(10) {
+			random := seeded(seed)
+			a, b := planar(random, 19), planar(random, 19)
+			farA, farB := withOutlier(a, distance), withOutlier(b, distance)
+			r := solve(t, farA, farB, gw.Options{})
+			checkClose(t, "the discrepancy", r.Discrepancy, discrepancyOf(farA, farB, r.Plan, gw.Options{}), 1e-6*r.Discrepancy)
+			got, want = got+r.Discrepancy, want+solve(t, a, b, gw.Options{}).Discrepancy*0.95*0.95
+		}
+		// Beyond a million, the gradient's rounding covers the small entries.
+		if distance <= 1e6 && got > 1.1*want {
+			t.Errorf("with an outlier at %g the discrepancies sum to %g, and without it to %g", distance, got, want)
+		}
+	}
+}
+
+func TestNearlyAllWeightOnOnePoint(t *testing.T) {
+	for seed := range uint64(10) {
+		for _, opt := range []gw.Options{{}, {Epsilon: 0.1}, {RelativeEpsilon: 0.1}} {
+			a, b := pair(1), planar(seeded(seed), 9)
+			a.Weights = []float64{1, math.Pow(1e-20, float64(1+seed))}
+			checkClose(t, "the discrepancy", solve(t, a, b, opt).Discrepancy, meanSquare(b), 1e-12)
+		}
+	}
+}

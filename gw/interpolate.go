@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/gromov/gromov/gw/internal/average"
-	"github.com/gromov/gromov/gw/internal/crowd"
 	"github.com/gromov/gromov/gw/internal/fault"
 )
 
@@ -29,7 +28,7 @@ func Interpolate(ctx context.Context, a, b Space, n int, times []float64, opt Ba
 	var unfinished error
 	state := job.start
 	for _, t := range times {
-		if state, err = average.Barycenter(ctx, job.pool, &job.shape, job.inputs, []float64{1 - t, t}, state); crowd.Fatal(err) != nil {
+		if state, err = average.Barycenter(ctx, job.pool, &job.shape, job.inputs, []float64{1 - t, t}, state); fault.Fatal(err) != nil {
 			return frames, err
 		}
 		frames, unfinished = append(frames, job.result(state)), cmp.Or(unfinished, err)

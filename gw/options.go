@@ -17,7 +17,8 @@ type Options struct {
 	// CustomLoss, if not nil, replaces Loss.
 	CustomLoss *CustomLoss
 
-	// Epsilon weighs KL(T | p qᵀ) in the objective, on POT's scale. 0 is the unregularised problem.
+	// Epsilon weighs KL(T | p qᵀ) in the objective, on POT's scale. 0 is the unregularised problem,
+	// and so is an ε that float64 cannot resolve: below about 1e-9 of the gradient's size.
 	Epsilon float64
 	// RelativeEpsilon, instead of Epsilon, is a multiple of the data's spread, and so means the same
 	// in any units. Plans are nearly sparse at 0.02 and blurred at 1.

@@ -55,6 +55,7 @@ type Pair struct {
 
 // PairwiseStream solves the listed pairs of indices, and passes each to emit as soon as it is
 // finished: in no fixed order, but one call at a time. It stops at emit's first error, and returns it.
+// It reads pairs thousands ahead of the results, so they must not wait for one.
 // ε and the values are those of [Pairwise] on the same spaces, whichever pairs are listed;
 // under the square loss, list them with i ≤ j.
 func PairwiseStream(ctx context.Context, spaces []Space, pairs iter.Seq2[int, int], opt Options, emit func(Pair) error) error {

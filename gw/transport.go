@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gromov/gromov/gw/internal/crowd"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/space"
@@ -58,7 +57,7 @@ func (s *Solver) Transport(ctx context.Context, problem TransportProblem, opt Op
 	}
 	s.config.Signed = true
 	result, err := s.solve(ctx, opt.Plan)
-	if crowd.Fatal(err) != nil {
+	if fault.Fatal(err) != nil {
 		return TransportResult{Result: result}, err
 	}
 	mem.Resize(n, &s.f)

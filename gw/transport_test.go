@@ -109,3 +109,17 @@ func TestSinkhornFinishesAtAMillionthOfTheRange(t *testing.T) {
 		checkClose(t, "the cost", transport(t, problem, gw.Options{Epsilon: 1e-6, Tolerance: 1e-9}).Discrepancy, exact, 1e-6*math.Log(60))
 	}
 }
+
+func TestHugeCostsForbidPairsAndKeepEpsilon(t *testing.T) {
+	third := normalised(nil, 3)
+	for _, huge := range []float64{1e3, 1e9, 1e15} {
+		cost := []float64{0, 1, huge, 1, 0, 1, huge, 1, 0}
+		want := sinkhorn(cost, third, third, 1)
+		r := transport(t, gw.TransportProblem{N: 3, M: 3, Cost: cost}, gw.Options{Epsilon: 1})
+		checkClose(t, "the distance between the plans", l1(r.Plan, want), 0, 1e-6)
+		checkClose(t, "the cost", r.Discrepancy, sum(9, func(at int) float64 { return cost[at] * want[at] }), 1e-6)
+
+		a, opt := planar(seeded(1), 3), gw.Options{Epsilon: 0.5, Cost: cost, FeatureWeight: 0.5}
+		checkClose(t, "the fused residual", stepResidual(a, a, solve(t, a, a, opt), opt), 0, 1e-6)
+	}
+}

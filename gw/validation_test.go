@@ -78,6 +78,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"Start.C[1,0] is +Inf":           barycenter(list{good}, 2, shape{Start: entry(inf).C}),
 		"needs CustomLoss.Inverse":       barycenter(list{good}, 2, shape{Options: options{CustomLoss: &noInverse}}),
 		"needs CustomLoss.DF1":           errorOf(gw.Gradient(background, good, good, options{CustomLoss: &noInverse})),
+		"Features of point 1":            errorOf(gw.Gradient(background, with(func(s *gw.Space) { s.Weights, s.Features[1] = []float64{1, 0}, nan }), good, fused)),
 		"belong to one pair":             errorOf(gw.Pairwise(background, list{good}, options{Plan: good.C})),
 		"spaces[1].Weights[0] is NaN":    errorOf(gw.NewIndex(list{good, weights(nan, 1)}, options{})),
 		"query has 2 features":           errorOf(index.Nearest(background, features(1, 2, 3, 4), 1)),

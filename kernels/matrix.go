@@ -30,6 +30,7 @@ func (m *Matrix[F]) Slice(i0, i1, j0, j1 int) Matrix[F] {
 
 // Resize gives m a new shape, in its own memory if that is large enough. Rows start on cache lines
 // and the gaps between them are zero, so Data can be treated as one vector. The entries are undefined.
+// m must be the zero Matrix or come from Resize.
 func (m *Matrix[F]) Resize(rows, cols int) {
 	if rows == m.Rows && cols == m.Cols {
 		return

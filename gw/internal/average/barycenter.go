@@ -163,12 +163,12 @@ func (r *run) planTolerance(decrease float64) float64 {
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
 // unfinished names a plan that did not converge.
 func (r *run) round(next, current *State, tolerance float64, how effort) (unfinished, err error) {
-	if unfinished = r.couple(next, current, r.active, tolerance, how == rough); crowd.Fatal(unfinished) != nil {
+	if unfinished = r.couple(next, current, r.active, tolerance, how == rough); fault.Fatal(unfinished) != nil {
 		return nil, unfinished
 	}
 	if how == afresh {
 		cold := r.newState()
-		if err := crowd.Fatal(r.couple(&cold, &State{}, r.active, tolerance, false)); err != nil {
+		if err := fault.Fatal(r.couple(&cold, &State{}, r.active, tolerance, false)); err != nil {
 			return nil, err
 		}
 		for _, s := range r.active {
@@ -219,7 +219,7 @@ func (r *run) couple(into, warm *State, chosen []int, tolerance float64, roughly
 		return nil
 	})
 	for k, failure := range slices.Backward(failures) {
-		if crowd.Fatal(failure) != nil {
+		if fault.Fatal(failure) != nil {
 			return failure
 		}
 		if failure != nil {

@@ -37,7 +37,7 @@ func KMeans(ctx context.Context, pool *crowd.Pool, shape *Shape, inputs []*space
 	for fit := &m.Fit; ; {
 		before := fit.Objective
 		unfinished := m.round()
-		if m.all.total(fit); crowd.Fatal(unfinished) != nil {
+		if m.all.total(fit); fault.Fatal(unfinished) != nil {
 			return m.Clustering, unfinished
 		}
 		if fit.Rounds++; shape.Progress != nil {
@@ -112,14 +112,16 @@ func (m *kmeans) try(centre *State, chosen []int) (State, error) {
 	if err := r.prepare(centre, "centre"); err != nil {
 		return trial, err
 	}
-	return trial, crowd.Fatal(r.couple(&trial, &State{}, chosen, r.planTolerance(0), false))
+	return trial, fault.Fatal(r.couple(&trial, &State{}, chosen, r.planTolerance(0), false))
 }
 
 // adopt moves into the cluster those of the chosen inputs that the trial serves better.
 func (m *kmeans) adopt(cluster int, trial *State, chosen []int) {
 	for _, s := range chosen {
 		if old := m.Fit.Objectives[s]; trial.Objectives[s] < old && relativeDecrease(old, trial.Objectives[s]) > m.all.Tolerance || math.IsInf(old, 1) {
-			m.stale[cluster], m.stale[m.Labels[s]], m.Labels[s] = true, true, cluster
+			if m.Labels[s] != cluster || math.IsInf(old, 1) {
+				m.stale[cluster], m.stale[m.Labels[s]], m.Labels[s] = true, true, cluster
+			}
 			m.take(s, trial, s)
 		}
 	}
@@ -136,7 +138,7 @@ func (m *kmeans) round() (unfinished error) {
 	for cluster, stale := range m.stale {
 		if m.stale[cluster] = false; stale {
 			err := m.average(cluster)
-			if crowd.Fatal(err) != nil {
+			if fault.Fatal(err) != nil {
 				return err
 			}
 			if moved = append(moved, cluster); err != nil {
@@ -159,15 +161,16 @@ func (m *kmeans) round() (unfinished error) {
 func (m *kmeans) average(cluster int) error {
 	r, from := &m.all, m.Centres[cluster]
 	var (
-		members []int
-		inputs  []*space.Side
-		lambda  []float64
-		weight  float64
+		members        []int
+		inputs         []*space.Side
+		lambda         []float64
+		weight, before float64
 	)
 	for s, label := range m.Labels {
 		if label == cluster {
 			members, inputs, lambda = append(members, s), append(inputs, r.inputs[s]), append(lambda, r.lambda[s])
 			from.Plans, weight = append(from.Plans, m.Fit.Plans[s]), weight+r.lambda[s]
+			before += r.lambda[s] * m.Fit.Objectives[s]
 		}
 	}
 	if weight == 0 {
@@ -177,7 +180,7 @@ func (m *kmeans) average(cluster int) error {
 		lambda[i] /= weight
 	}
 	state, err := Barycenter(r.ctx, r.pool, r.Shape, inputs, lambda, from)
-	if crowd.Fatal(err) != nil {
+	if fault.Fatal(err) != nil || state.Objective > before/weight {
 		return err
 	}
 	m.Centres[cluster] = State{C: state.C, Features: state.Features}

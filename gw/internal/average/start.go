@@ -37,7 +37,7 @@ func (r *run) resample(s int) (State, error) {
 		sortBy(rows, centre.Weights)
 		sortBy(cols, input.Weights)
 	} else {
-		r.alone(func(t *kernels.Team) { newLine(t, input).arrange(cols) })
+		r.alone(func(t *kernels.Team) { newLine(t, input).arrange(cols, max(len(cols)/len(rows)/4, 2)) })
 	}
 	plan := make([]float64, centre.Full*input.Full)
 	j, left := 0, input.Weights[cols[0]]
@@ -81,9 +81,7 @@ type line struct {
 func newLine(t *kernels.Team, side *space.Side) *line {
 	n := side.Len()
 	l := &line{t, side, make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)}
-	for i := range n {
-		l.diagonal[i] = side.Row(t, l.row, l.scratch, i, 1)[i]
-	}
+	side.Diagonal(t, l.diagonal, l.row)
 	return l
 }
 
@@ -100,8 +98,9 @@ func (l *line) measureFrom(i int, points []int, sign float64) (farthest int) {
 	return farthest
 }
 
-func (l *line) arrange(points []int) {
-	if len(points) <= 2 {
+// arrange leaves groups of at most finest points in any order.
+func (l *line) arrange(points []int, finest int) {
+	if len(points) <= finest || l.team.Err() != nil {
 		return
 	}
 	for _, k := range points {
@@ -110,6 +109,6 @@ func (l *line) arrange(points []int) {
 	pole := l.measureFrom(points[0], points, 0)
 	l.measureFrom(l.measureFrom(pole, points, 1), points, -1)
 	sortBy(points, l.key)
-	l.arrange(points[:len(points)/2])
-	l.arrange(points[len(points)/2:])
+	l.arrange(points[:len(points)/2], finest)
+	l.arrange(points[len(points)/2:], finest)
 }

@@ -15,26 +15,28 @@ import (
 type share struct {
 	structure, features     space.Matrix
 	rows, coordinates, half space.Matrix
+	ones                    []float64
 }
 
-// normalise sets T̂. A point of no weight has no row of its own, and stands for the whole input.
-func (h *share) normalise(t *kernels.Team, centre *space.Measure, input *space.Side, plan []float64) {
-	h.rows.Resize(centre.Full, input.Len())
-	kept := 0
-	for i := range centre.Full {
+// normalise sets T̂. It divides by the rows' own sums, since a plan need not resolve a tiny weight.
+// A point without mass stands for the whole input.
+func (h *share) normalise(t *kernels.Team, n int, input *space.Side, plan []float64) {
+	h.rows.Resize(n, input.Len())
+	mem.Resize(input.Len(), &h.ones)
+	mem.Fill(h.ones, 1)
+	for i := range n {
 		row, from := h.rows.Row(i), plan[i*input.Full:][:input.Full]
-		if kept == centre.Len() || centre.Kept[kept] != i {
-			copy(row, input.Weights)
-			continue
-		}
 		if input.Len() < input.Full {
 			for j, at := range input.Kept {
 				row[j] = from[at]
 			}
 			from = row
 		}
-		kernels.Affine(t, mem.Row(row), 1/centre.Weights[kept], mem.Row(from), 0)
-		kept++
+		if mass := kernels.Dot(t, from, h.ones); mass > 0x1p-1020 {
+			kernels.Affine(t, mem.Row(row), 1/mass, mem.Row(from), 0)
+		} else {
+			copy(row, input.Weights)
+		}
 	}
 }
 
@@ -67,7 +69,7 @@ func (r *run) update(next, fixed *State, chosen []int, lambda []float64) error {
 	for group := range slices.Chunk(chosen, batch) {
 		err := r.pool.Each(r.ctx, len(group), func(w *crowd.Worker, k int) error {
 			h, input := &r.shares[k], r.inputs[group[k]]
-			h.normalise(&w.Team, &r.Measure, input, next.Plans[group[k]])
+			h.normalise(&w.Team, n, input, next.Plans[group[k]])
 			h.realign(&w.Team, &input.Exact)
 			if h.features.Resize(n, d); d > 0 {
 				kernels.Gemm(&w.Team, false, true, input.Features.Scale, h.rows, input.Features.Coordinates, 0, h.features)

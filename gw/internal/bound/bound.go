@@ -11,7 +11,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gromov/gromov/gw/internal/couple"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/space"
@@ -118,7 +117,7 @@ func fuse(a, b *space.Side, centred, gain, w float64) float64 {
 	ranges := (1 - w) * (a.Scale*a.Scale + b.Scale*b.Scale)
 	if w > 0 {
 		ranges += w * (a.Features.Scale*a.Features.Scale + b.Features.Scale*b.Features.Scale)
-		base := couple.FeatureBase(&a.Features, &b.Features)
+		base := a.Features.MeanSquaredDistance(&b.Features)
 		value, size = value+w*base, size+w*base
 	}
 	return max(value-margin*size-rangeMargin*ranges, 0)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gromov/gromov/gw/internal/bound"
 	"github.com/gromov/gromov/gw/internal/crowd"
+	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/space"
 )
@@ -116,7 +117,7 @@ func (x *Index) Nearest(ctx context.Context, query space.Input, k int) ([]Neighb
 				continue
 			}
 			result, err := solve(ctx, w, &s.pool, &s.query, x.sides[c.index])
-			if crowd.Fatal(err) != nil {
+			if fault.Fatal(err) != nil {
 				return err
 			}
 			s.record(Neighbor{int(c.index), result.Discrepancy}, k, x.sides[c.index], err)

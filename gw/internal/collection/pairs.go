@@ -58,7 +58,7 @@ func Pairs(ctx context.Context, pool *crowd.Pool, first, second []*space.Side, p
 			pair := batch[k]
 			a, b := first[pair.I], second[pair.J]
 			result, err := solve(ctx, w, pool, a, b)
-			if crowd.Fatal(err) != nil {
+			if fault.Fatal(err) != nil {
 				return err
 			}
 			mutex.Lock()

@@ -8,18 +8,15 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-// singleColdest keeps exponents within float32. Only a side whose range is set by points of
-// next to no weight has a spread this small.
-const singleColdest = 1e-18
-
 // resolution is the residual below which rounding in the exponents hides progress.
 func (d *descent[F]) resolution() float64 {
-	return mem.ByPrecision[F](1e-6, 2e-15) * (10 + d.solver.problem.size/d.temperature)
+	p := &d.solver.problem
+	return mem.ByPrecision[F](1e-6, 2e-15) * (10 + mem.ByPrecision[F](p.size, p.felt)/d.temperature)
 }
 
 // exhausted reports whether the steps have become too fine for float32.
 func (d *descent[F]) exhausted() bool {
-	return mem.Single[F]() && (d.broken || d.resolution() > 0.01*d.damping || d.temperature < singleColdest)
+	return mem.Single[F]() && (d.broken || d.resolution() > 0.01*d.damping)
 }
 
 // cool follows the solution down to the problem's temperature, converges there, and polishes the
@@ -47,11 +44,14 @@ func (d *descent[F]) cool(target, residual float64) error {
 	return d.polish(target)
 }
 
-// polish tightens the marginals before the plan is rounded onto them. Rounding spreads what is
-// missing over all entries, which moves the exponents by that mass times their range.
+// roundable is the marginal error that rounding may mend within a target. It spreads what is
+// missing over all entries, which moves the exponents by that mass times their size.
+func roundable(target, exponents float64) float64 { return 0.3 * target / (4 + exponents) }
+
+// polish tightens the marginals before the plan is rounded onto them.
 func (d *descent[F]) polish(target float64) error {
 	s := d.solver
-	tolerance := 0.3 * target / (4 + s.problem.size/d.temperature)
+	tolerance := roundable(target, s.problem.size/d.temperature)
 	if s.settings.Slack > 0 {
 		tolerance = min(tolerance, s.settings.Slack)
 	}
@@ -79,6 +79,9 @@ func (d *descent[F]) converge(target, residual float64) error {
 	const patience = 50
 	s, last := d.solver, stride{plain: true, residual: residual, reach: 4}
 	leastNorm, stale := math.Inf(1), 0
+	if err := s.checkLimit(); err != nil {
+		return err
+	}
 	d.mixer.Forget(0)
 	for {
 		// The marginals need only be right to a small share of the coming change.

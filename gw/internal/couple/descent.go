@@ -105,7 +105,11 @@ func (d *descent[F]) plainStep() {
 func (d *descent[F]) anneal(from, to, ratio float64) error {
 	const tolerance, sweeps = 0.02, 6
 	for d.temperature = from; d.temperature >= to; d.temperature *= ratio {
-		d.sinkhorn.Approach(d.currentGain(), 1/d.temperature, tolerance, sweeps)
+		if mem.Single[F]() {
+			d.sinkhorn.Approach(d.currentGain(), 1/d.temperature, tolerance, sweeps)
+		} else { // far below the size, where huge entries magnify the marginals' errors
+			d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, tolerance*math.Sqrt(d.temperature/d.solver.problem.size))
+		}
 		m, err := d.look()
 		if err != nil {
 			return err

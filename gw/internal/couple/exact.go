@@ -9,34 +9,49 @@ import (
 // harden finds a stationary plan for ε = 0. From a cold start it anneals first, which picks a far
 // better basin than the product plan's first vertex does.
 func (s *Solver) harden(from start) error {
-	p := &s.problem
-	if from.fromPlan() || p.spread < singleColdest {
-		if !s.planExists {
-			s.productPlan()
-		}
+	if from.fromPlan() {
 		if err := s.evaluate(); err != nil {
 			return err
 		}
-		return s.conditionalGradient(false)
+		if from.refine == 0 {
+			return s.conditionalGradient(false)
+		}
+		d, p := &s.double, &s.problem
+		d.use(&s.exact)
+		d.useLinear()
+		d.gainOfPlan(d.x)
+		d.sinkhorn.Reset(s.team, p.a.Weights, p.b.Weights)
+		d.sinkhorn.SetPotential(s.potential, 1/from.refine)
+		d.damping = 1
+		return d.harden(8*from.refine, from.refine/4)
 	}
 	if err := s.steer(from, false); err != nil {
 		return err
 	}
+	return s.single.harden(from.heat*s.problem.spread, s.problem.spread)
+}
+
+// harden anneals from a temperature to well below the spread, and hands over to the simplex.
+func (d *descent[F]) harden(temperature, spread float64) error {
+	s := d.solver
 	// On large problems, slower and deeper cooling saves the simplex more than it costs.
 	coolest, ratio := 0.1, 0.74
-	if p.b.Len() >= 64 {
+	if d.plan.Cols >= 64 {
 		coolest, ratio = 0.05, 0.82
 	}
-	if err := s.single.anneal(from.heat*p.spread, coolest*p.spread, ratio); err != nil {
+	if err := d.anneal(temperature, coolest*spread, ratio); err != nil {
 		return err
 	}
-	s.single.sinkhorn.Potential(s.potential)
-	assign(s.team, &s.double.gain, s.single.currentGain())
+	d.sinkhorn.Potential(s.potential)
+	assign(s.team, &s.double.gain, d.currentGain())
 	if err := s.team.Err(); err != nil {
 		return err
 	}
 	return s.conditionalGradient(true)
 }
+
+// massQuantum is what the simplex's rounding of masses can add to φ.
+const massQuantum = 0x1p-58
 
 // conditionalGradient moves the plan towards the vertex that its gain favours, by the best amount:
 // φ is quadratic along the way. If jump is set, the gain is only a hint and the first move is whole.
@@ -76,12 +91,7 @@ func (s *Solver) conditionalGradient(jump bool) error {
 			s.planInSingle, s.planExists = false, true
 			s.readValue()
 		}
-		// The decrease is set against the part of the discrepancy that plans can change, at most.
-		changeable := min(math.Abs(p.base/p.unit-s.phi), 2*p.size)
-		if p.unit == 0 {
-			changeable = p.size - 2*s.phi
-		}
-		residual := min(max(rise, 0)/max(changeable, 1e-8*p.size), 1)
+		residual := min(max(rise-massQuantum-0x1p-49*p.size, 0)/max(p.changeable(s.phi), 1e-8*p.size), 1)
 		if err := s.count(residual); residual <= s.settings.Tolerance {
 			return nil
 		} else if err != nil {

@@ -24,6 +24,7 @@ type problem struct {
 	product    float64 // φ(p qᵀ)
 
 	size        float64 // bounds φ, roughly
+	felt        float64 // what rounding scales with: light points count, but not a cost's huge entries, which may only forbid pairs
 	spread      float64 // the scale of the gain's variation that matters to a plan
 	temperature float64 // ε/unit; 0 for exact transport
 	epsilon     float64
@@ -55,8 +56,17 @@ func (s *Solver) pose(a, b *space.Side) error {
 	}
 	p.noise *= 0x1p-49
 	p.product += p.weight * a.Residue * b.Residue / 2
-	p.size = p.weight*math.Sqrt(a.Square)*math.Sqrt(b.Square) + linearSize
-	p.spread = (p.weight*spread(a)*spread(b) + linearSpread) / 4
+	structure := p.weight * math.Sqrt(a.Square) * math.Sqrt(b.Square)
+	p.size, p.spread = structure+linearSize, (p.weight*spread(a)*spread(b)+linearSpread)/4
+	if p.size > 0 {
+		// Points of next to no weight still have gains of about 1, whose rounding must stay small.
+		p.size = max(p.size, 1e-14)
+		p.spread = max(p.spread, 1e-4*p.size)
+	}
+
+	if p.felt = max(p.size, 1e-5); set.Cost != nil {
+		p.felt = max(structure, 1e-5*p.weight, 1e-21*p.size)
+	}
 
 	p.epsilon, p.temperature = set.Epsilon, 0
 	if set.Relative > 0 {
@@ -68,7 +78,7 @@ func (s *Solver) pose(a, b *space.Side) error {
 	if !(p.epsilon <= math.MaxFloat64) {
 		return fault.Invalid("RelativeEpsilon times the spread of %v and %v overflows; make it smaller", a.Name, b.Name)
 	}
-	if p.temperature = min(p.temperature, hottest*p.size); p.temperature < coldest*p.size {
+	if p.temperature = min(p.temperature, hottest*p.size); p.temperature < coldest*p.felt {
 		p.temperature = 0
 	}
 	return nil
@@ -105,22 +115,19 @@ func (s *Solver) poseLinear(a, b *space.Side) (size, spread float64, err error) 
 	p.linear.Resize(p.a.Len(), p.b.Len())
 	if s.settings.Cost == nil {
 		fa, fb := &p.a.Features, &p.b.Features
-		share := join(FeatureBase(fa, fb), 2*fa.Scale*fb.Scale)
+		share := join(fa.MeanSquaredDistance(fb), 2*fa.Scale*fb.Scale)
 		kernels.Gemm(t, true, false, share, fa.Coordinates, fb.Coordinates, 0, p.linear)
 		size = share * math.Sqrt(fa.Square*fb.Square)
 		return size, size, nil
 	}
 
 	cost := kernels.Dense(a.Full, b.Full, s.settings.Cost)
-	s.importMatrix(p.linear, cost)
-	low, high, finite := kernels.Range(t, p.linear)
-	if !finite || max(-low, high) > 1e300 {
-		i, j, value := space.Find(p.linear, func(x float64) bool { return math.Abs(x) <= 1e300 })
-		if i, j = p.a.Kept[i], p.b.Kept[j]; p.swapped {
-			i, j = j, i
-		}
+	if low, high, finite := kernels.Range(t, cost); !finite || max(-low, high) > 1e300 {
+		i, j, value := space.Find(cost, func(x float64) bool { return math.Abs(x) <= 1e300 })
 		return 0, 0, fault.Invalid("the cost at [%d,%d] is %g; it must be finite and within ±1e300", i, j, value)
 	}
+	s.importMatrix(p.linear, cost)
+	low, high, _ := kernels.Range(t, p.linear)
 	// Measuring from the least cost keeps small costs exact beside huge ones.
 	width := max(high-low, 0x1p-1000)
 	kernels.Affine(t, p.linear, -join(low, width)/width, p.linear, -low)
@@ -132,13 +139,16 @@ func (s *Solver) poseLinear(a, b *space.Side) (size, spread float64, err error) 
 	return math.Sqrt(square), 2 * math.Sqrt(max(square-p.product*p.product, 1e-12*square)), nil
 }
 
-// FeatureBase returns the mean squared distance between the features of two sides.
-func FeatureBase(a, b *space.Cloud) float64 {
-	mean := a.Variance() + b.Variance()
-	for k, x := range a.Centre {
-		mean += (x - b.Centre[k]) * (x - b.Centre[k])
+// changeable bounds how far a better plan can raise φ: to a discrepancy of 0, and to half the size.
+func (p *problem) changeable(phi float64) float64 {
+	room := p.size - 2*phi
+	if p.linear.Rows > 0 {
+		room = 2 * p.size
 	}
-	return mean
+	if p.unit > 0 {
+		room = min(room, math.Abs(p.base/p.unit-phi))
+	}
+	return max(room, 0)
 }
 
 // discrepancy converts φ. What rounding cannot tell from 0 is 0.
@@ -147,39 +157,4 @@ func (p *problem) discrepancy(phi float64) float64 {
 		return value
 	}
 	return 0
-}
-
-// importMatrix copies a caller's n×m matrix into the problem's shape.
-func (s *Solver) importMatrix(dst, src matrix) {
-	p := &s.problem
-	if !p.swapped {
-		space.Gather(s.team, dst, src, &p.a.Measure, &p.b.Measure)
-		return
-	}
-	if src.Rows != dst.Cols || src.Cols != dst.Rows {
-		kept := s.spare(dst.Cols, dst.Rows)
-		space.Gather(s.team, kept, src, &p.b.Measure, &p.a.Measure)
-		src = kept
-	}
-	kernels.Transpose(s.team, dst, src)
-}
-
-// exportPlan is the inverse of importMatrix, for the current plan.
-func (s *Solver) exportPlan(dst []float64) {
-	p, plan := &s.problem, s.double.plan
-	switch {
-	case !p.swapped:
-		space.Scatter(s.team, kernels.Dense(p.a.Full, p.b.Full, dst), plan, &p.a.Measure, &p.b.Measure)
-	case p.a.Full == plan.Rows && p.b.Full == plan.Cols:
-		kernels.Transpose(s.team, kernels.Dense(p.b.Full, p.a.Full, dst), plan)
-	default:
-		kept := s.spare(plan.Cols, plan.Rows)
-		kernels.Transpose(s.team, kept, plan)
-		space.Scatter(s.team, kernels.Dense(p.b.Full, p.a.Full, dst), kept, &p.b.Measure, &p.a.Measure)
-	}
-}
-
-// spare borrows the memory of the acceleration history, between descents.
-func (s *Solver) spare(rows, cols int) matrix {
-	return kernels.Dense(rows, cols, mem.Take[float64](&s.history, rows*cols))
 }

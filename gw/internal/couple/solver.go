@@ -2,8 +2,6 @@ package couple
 
 import (
 	"context"
-	"errors"
-	"math"
 	"math/rand/v2"
 
 	"github.com/gromov/gromov/gw/internal/fault"
@@ -44,14 +42,6 @@ type Solver struct {
 	rows        []float64
 }
 
-// An outcome is the best attempt so far.
-type outcome struct {
-	Result
-	err    error
-	score  float64 // the objective in the units of the gain, less a constant
-	exists bool
-}
-
 // Solve couples a and b. It writes the plan, of the caller's full shape, unless plan is nil.
 // With ErrNotConverged or the team's error, the plan is still feasible.
 func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, settings *Settings, plan []float64) (Result, error) {
@@ -86,6 +76,10 @@ func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, s
 			restarts += 4
 		}
 		going = going && attempt(first)
+		if fine := s.fineScale(&best); going && fine > 0 {
+			s.iterations = 0
+			going = attempt(start{refine: fine})
+		}
 	}
 	for number := 1; going && number <= restarts && p.weight > 0; number++ {
 		s.begin()
@@ -122,7 +116,7 @@ func (s *Solver) load(t *kernels.Team, a, b *space.Side, settings *Settings) err
 	return nil
 }
 
-func interrupted(err error) bool { return err != nil && !errors.Is(err, fault.ErrNotConverged) }
+func interrupted(err error) bool { return fault.Fatal(err) != nil }
 
 func (s *Solver) begin() {
 	s.planExists, s.planInSingle, s.phi, s.iterations, s.residual = false, false, 0, 0, 2
@@ -154,68 +148,16 @@ func (s *Solver) descend(from start) error {
 	return s.relax(from)
 }
 
-// conclude keeps the attempt's plan if it is the best so far.
-func (s *Solver) conclude(best *outcome, err error, plan []float64) {
-	p := &s.problem
-	if interrupted(err) {
-		if best.err = err; best.exists {
-			return
-		}
-	}
-	if err != nil {
-		s.settlePlan()
-		if !interrupted(err) && p.size > 0 {
-			s.evaluate() // the team has no context here, so this cannot fail
-		}
-	}
-	result, score := s.assess()
-	// A later attempt must win by more than rounding, or the choice would depend on the units.
-	if best.exists && !(score < best.score-1e-12*p.size) {
-		return
-	}
-	*best = outcome{result, err, score, true}
-	if plan != nil {
-		s.exportPlan(plan)
-	}
-	s.savePotential()
-}
-
-// assess describes the current plan, and scores it.
-func (s *Solver) assess() (Result, float64) {
-	p, divergence := &s.problem, 0.0
-	if p.epsilon > 0 || p.temperature > 0 {
-		divergence = max(kernels.Divergence(s.team, s.double.plan, p.a.Weights, p.b.Weights), 0)
-	}
-	discrepancy := p.discrepancy(s.phi)
-	if !s.settings.Signed {
-		discrepancy = max(discrepancy, 0)
-	}
-	// A still greater ε would only magnify the rounding in a divergence of 0.
-	penalty := min(p.epsilon, hottest*p.size*p.unit) * divergence
-	return Result{discrepancy, discrepancy + penalty, p.epsilon, s.iterations, s.residual}, p.temperature*divergence - s.phi
-}
-
-// unbeatable reports whether no other start can do better: by Cauchy–Schwarz, 2φ ≤ size.
-func (s *Solver) unbeatable(best *outcome) bool {
-	p := &s.problem
-	if p.size == 0 || p.b.Len() == 1 {
-		return true
-	}
-	if p.temperature > 0 || best.err != nil {
-		return false
-	}
-	if p.linear.Rows > 0 {
-		return best.Discrepancy == 0 && !s.settings.Signed
-	}
-	return -2*best.score >= p.size*(1-1e-12)
-}
-
 // count records an iteration, and fails if it was the last one allowed.
 func (s *Solver) count(residual float64) error {
 	s.iterations, s.residual = s.iterations+1, residual
 	if report := s.settings.Progress; report != nil {
 		report(Step{s.iterations, max(s.problem.discrepancy(s.phi), 0), residual})
 	}
+	return s.checkLimit()
+}
+
+func (s *Solver) checkLimit() error {
 	if s.iterations < s.settings.MaxIterations {
 		return nil
 	}
@@ -224,58 +166,5 @@ func (s *Solver) count(residual float64) error {
 		loop = "annealing and conditional-gradient loop"
 	}
 	return fault.NotConverged("the %s reached its limit of %d iterations at a residual of %.3g, above the tolerance %g; raise MaxIterations",
-		loop, s.iterations, residual, s.settings.Tolerance)
-}
-
-// plan returns the memory of the float64 plan.
-func (s *Solver) plan() matrix {
-	s.double.plan.Resize(s.problem.a.Len(), s.problem.b.Len())
-	return s.double.plan
-}
-
-// settlePlan brings the plan into float64 and onto its marginals. Before any, it is the product plan.
-func (s *Solver) settlePlan() {
-	if !s.planExists {
-		s.productPlan()
-		return
-	}
-	if s.planInSingle {
-		kernels.Convert(s.team, s.plan(), s.single.plan)
-		s.planInSingle = false
-	}
-	s.rounder.Round(s.team, s.double.plan, s.problem.a.Weights, s.problem.b.Weights)
-}
-
-// evaluate finds the exact gain and value of the settled plan.
-func (s *Solver) evaluate() error {
-	plan, gain := s.double.plan, &s.double.gain
-	gain.Resize(plan.Rows, plan.Cols)
-	s.exact.gain(*gain, s.problem.linear, plan, &s.core)
-	if err := s.team.Err(); err != nil {
-		return err
-	}
-	s.readValue()
-	return nil
-}
-
-// readValue uses φ = ½⟨gain + linear, T⟩.
-func (s *Solver) readValue() {
-	plan := s.double.plan.Data
-	if s.phi = kernels.Dot(s.team, s.double.gain.Data, plan) / 2; s.problem.linear.Rows > 0 {
-		s.phi += kernels.Dot(s.team, s.problem.linear.Data, plan) / 2
-	}
-}
-
-// Potentials are stored in the caller's units, which outlast a change of one side.
-func (s *Solver) loadPotential() {
-	if kept := s.settings.Potential; kept != nil && len(*kept) == len(s.potential) && !math.IsInf(1/s.problem.unit, 0) {
-		kernels.Affine(s.team, mem.Row(s.potential), 1/s.problem.unit, mem.Row(*kept), 0)
-	}
-}
-
-func (s *Solver) savePotential() {
-	if kept := s.settings.Potential; kept != nil {
-		mem.Resize(len(s.potential), kept)
-		kernels.Affine(s.team, mem.Row(*kept), s.problem.unit, mem.Row(s.potential), 0)
-	}
+		loop, s.iterations, s.residual, s.settings.Tolerance)
 }

@@ -14,6 +14,7 @@ import (
 type start struct {
 	shake, heat float64
 	number      uint64
+	refine      float64 // if not 0, the current plan is annealed again around this temperature
 }
 
 func (s start) fromPlan() bool { return s.heat == 0 }

@@ -10,21 +10,31 @@ import (
 // transport solves a problem that has only a linear term.
 func (s *Solver) transport() error {
 	p, step := &s.problem, &s.double.sinkhorn
-	step.Reset(s.team, p.a.Weights, p.b.Weights)
-	if p.temperature > 0 {
-		missed := step.Solve(p.linear, 1/p.temperature, s.settings.Tolerance/16)
-		if err := s.team.Err(); err != nil {
+	if p.temperature < coldest*p.size {
+		// Whether so small an ε can be resolved depends on the costs that the plan really pays.
+		if err := s.exactTransport(); err != nil || p.temperature <= coldest*math.Abs(s.phi) {
+			p.temperature = 0
 			return err
 		}
-		step.Plan(s.plan())
-		step.Potential(s.potential)
-		s.planExists, s.iterations, s.residual = true, 1, 2*missed
-		s.settlePlan()
-		if err := s.evaluate(); err != nil {
-			return err
-		}
-		return s.checkSinkhorn(missed)
 	}
+	step.Reset(s.team, p.a.Weights, p.b.Weights)
+	missed := step.Solve(p.linear, 1/p.temperature, roundable(s.settings.Tolerance/4, p.size/p.temperature))
+	if err := s.team.Err(); err != nil {
+		return err
+	}
+	step.Plan(s.plan())
+	step.Potential(s.potential)
+	s.planExists, s.iterations, s.residual = true, 1, 2*missed
+	s.settlePlan()
+	if err := s.evaluate(); err != nil {
+		return err
+	}
+	return s.checkSinkhorn(missed)
+}
+
+func (s *Solver) exactTransport() error {
+	p, step := &s.problem, &s.double.sinkhorn
+	step.Reset(s.team, p.a.Weights, p.b.Weights)
 	// On all but small problems, rough potentials save the simplex more than they cost.
 	for heat := 1.0; heat > 0.01 && p.b.Len() > 32; heat /= 4 {
 		step.Approach(p.linear, 1/(heat*p.spread), 0.01, 10)

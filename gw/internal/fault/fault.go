@@ -25,6 +25,14 @@ func NotConverged(format string, args ...any) error { return wrap(ErrNotConverge
 // TooLarge returns an ErrTooLarge with a formatted cause.
 func TooLarge(format string, args ...any) error { return wrap(ErrTooLarge, format, args) }
 
+// Fatal returns err unless it only says that a solve did not converge, which leaves a usable result.
+func Fatal(err error) error {
+	if errors.Is(err, ErrNotConverged) {
+		return nil
+	}
+	return err
+}
+
 func wrap(kind error, format string, args []any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
 }

@@ -37,6 +37,8 @@ type Problem struct {
 	Cost space.Matrix
 }
 
+const weightlessToo = "a gradient also needs the points of weight 0"
+
 func blank(rows, cols int) space.Matrix { return kernels.Dense(rows, cols, make([]float64, rows*cols)) }
 
 // New linearises the objective. cost, if not nil, replaces the distances between features.
@@ -54,7 +56,9 @@ func New(t *kernels.Team, l *loss.Loss, w float64, cost []float64, inputs [2]spa
 			return nil, err
 		}
 		if w > 0 && cost == nil {
-			p.loadFeatures(s, prepared[0].Features.Centre)
+			if err := p.loadFeatures(s, prepared[i].Name, prepared[0].Features.Centre); err != nil {
+				return nil, err
+			}
 		}
 	}
 	a, b, half := &p.sides[0], &p.sides[1], blank(n, m)
@@ -85,7 +89,7 @@ func (p *Problem) load(s *side, name space.Name, offset float64) error {
 	for _, mapped := range []space.Matrix{f, s.h} {
 		if _, _, finite := kernels.Range(t, mapped); !finite {
 			i, j, _ := space.Find(mapped, func(x float64) bool { return x-x == 0 })
-			return fault.Invalid("%v.C[%d,%d] is %g, where the loss is not finite; a gradient also needs the points of weight 0", name, i, j, s.c.Row(i)[j]+offset)
+			return fault.Invalid("%v.C[%d,%d] is %g, where the loss is not finite; %s", name, i, j, s.c.Row(i)[j]+offset, weightlessToo)
 		}
 	}
 	kernels.MatVec(t, s.pull, f, s.weights)
@@ -94,14 +98,18 @@ func (p *Problem) load(s *side, name space.Name, offset float64) error {
 	return nil
 }
 
-func (p *Problem) loadFeatures(s *side, centre []float64) {
+func (p *Problem) loadFeatures(s *side, name space.Name, centre []float64) error {
 	n, d := s.in.N, len(centre)
 	s.features = blank(n, d)
 	for i := range n {
 		row := s.features.Row(i)
 		kernels.Axpby(p.team, row, 1, s.in.Features[i*d:][:d], -1, centre)
 		s.pull[i] += (1 - p.share) * kernels.Dot(p.team, row, row)
+		if pull := s.pull[i]; pull-pull != 0 {
+			return fault.Invalid("%v.Features of point %d are not finite, or are huge; %s", name, i, weightlessToo)
+		}
 	}
+	return nil
 }
 
 // Of returns the gradient in one space, given its potential in the transport of Cost.

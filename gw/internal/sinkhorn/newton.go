@@ -16,6 +16,9 @@ type newton[F kernels.Float] struct {
 	base           []F // log v before the step
 }
 
+// longest bounds a step in log v.
+const longest = 4
+
 // patience is the number of sweeps that cost about as much as finishing with Newton steps.
 func (s *Solver[F]) patience() int {
 	if s.newton.factored && len(s.q) <= 32 {
@@ -53,7 +56,6 @@ func (s *Solver[F]) newtonSteps(missed, tolerance float64, limit int) float64 {
 
 // search shortens the step until the dual, which is concave, has risen along it.
 func (s *Solver[F]) search() float64 {
-	const longest = 4 // in log v
 	t, n := s.team, &s.newton
 	low, high, _ := kernels.Range(t, mem.Row(n.step))
 	length := min(1, longest/max(-low, high))
@@ -95,14 +97,15 @@ func (s *Solver[F]) factorHessian(missed float64) {
 
 	n.factor.Resize(m, m)
 	kernels.Gemm(t, true, false, -1, s.kernel, s.kernel, 0, n.factor)
-	// Summing the rest of the row avoids cancellation. The damping bounds the step.
+	// Summing the rest of the row avoids cancellation. The damping bounds each column's step,
+	// so that a light column with far to go does not shorten the others'.
 	for j := range m {
 		n.factor.Row(j)[j] = 0
 	}
 	kernels.MatVec(t, s.w, n.factor, s.v)
 	damping := F(max(0.05*missed, mem.ByPrecision[F](1e-5, 1e-13)))
 	for j := range m {
-		n.factor.Row(j)[j] = damping*max(s.q[j], s.sums[j]) - s.w[j]
+		n.factor.Row(j)[j] = max(damping*max(s.q[j], s.sums[j]), max(s.q[j]-s.sums[j], s.sums[j]-s.q[j])/longest) - s.w[j]
 	}
 	n.factored = cholesky(t, n.factor)
 }

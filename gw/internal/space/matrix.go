@@ -14,6 +14,7 @@ func stripRows(n int) int { return min(n, max((1<<18)/n, 8)) }
 
 func (b *Builder) fromMatrix(s *Side, in Input, config Config) error {
 	n := s.Len()
+	b.field = ".C"
 	entries := kernels.Dense(in.N, in.N, in.C)
 	if n < in.N {
 		mem.Resize(n*n, &b.gathered)
@@ -89,7 +90,7 @@ func (b *Builder) applyLoss(s *Side, entries Matrix, terms *loss.Terms) (low, hi
 			least, greatest, finite := kernels.Range(t, mapped)
 			if !finite || max(-least, greatest) > limit {
 				row, col, _ := Find(mapped, func(x float64) bool { return math.Abs(x) <= limit })
-				return 0, 0, fault.Invalid("%v.C[%d,%d] is %g; %s", s.Name, s.Kept[first+row], s.Kept[col], values[row*n+col], terms.Domain)
+				return 0, 0, fault.Invalid("%v%s[%d,%d] is %g; %s", s.Name, b.field, s.Kept[first+row], s.Kept[col], values[row*n+col], terms.Domain)
 			}
 			if i == 0 {
 				kernels.MatVec(t, b.vector[first:end], mapped, s.Weights)

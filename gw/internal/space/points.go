@@ -22,6 +22,15 @@ func (c *Cloud) Dimension() int { return c.Coordinates.Rows }
 // Variance returns the mean squared distance from the centre.
 func (c *Cloud) Variance() float64 { return c.Square * c.Scale * c.Scale }
 
+// MeanSquaredDistance returns that between the vectors of two clouds.
+func (c *Cloud) MeanSquaredDistance(other *Cloud) float64 {
+	mean := c.Variance() + other.Variance()
+	for k, x := range c.Centre {
+		mean += (x - other.Centre[k]) * (x - other.Centre[k])
+	}
+	return mean
+}
+
 func (c *Cloud) set(b *Builder, s *Side, field string, values []float64, limit float64) error {
 	t, n, d := b.team, s.Len(), len(values)/s.Full
 	rows := kernels.Dense(n, d, values)
@@ -109,6 +118,7 @@ func (b *Builder) fromDistances(s *Side, config Config) error {
 	}
 	mem.Resize(n*n, &b.gathered)
 	entries := kernels.Dense(n, n, b.gathered)
+	b.field = "'s squared distance between Points "
 	b.work.Resize(n, x.Rows)
 	kernels.Transpose(b.team, b.work, x)
 	SquaredDistances(entries, b.work, b.points.Scale)

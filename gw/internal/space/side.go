@@ -73,6 +73,7 @@ func (s *Side) SetBare(name Name, weights []float64, n int) error {
 // A Builder holds the scratch memory for preparing sides.
 type Builder struct {
 	team          *kernels.Team
+	field         string // what errors call the entries
 	gathered      []float64
 	strip, vector []float64
 	ones, other   []float64
@@ -151,4 +152,22 @@ func (s *Side) Row(t *kernels.Team, dst, scratch []float64, i int, sign float64)
 	clear(dst)
 	kernels.VecMat(t, dst, image.Data, f.Basis)
 	return dst
+}
+
+// Diagonal writes that of P. It uses scratch, of s.Len() elements.
+func (s *Side) Diagonal(t *kernels.Team, dst, scratch []float64) {
+	f := &s.Exact
+	if !f.HasBasis() {
+		for i := range dst {
+			dst[i] = f.Sym.Row(i)[i]
+		}
+		return
+	}
+	clear(dst)
+	for k := range f.Basis.Rows {
+		clear(scratch)
+		kernels.VecMat(t, scratch, f.Sym.Row(k), f.Basis)
+		kernels.Mul(t, scratch, scratch, f.Basis.Row(k))
+		kernels.Axpby(t, dst, 1, dst, 1, scratch)
+	}
 }
