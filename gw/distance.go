@@ -69,11 +69,12 @@ func (s *Solver) Distance(ctx context.Context, a, b Space, opt Options) (Result,
 	if err := s.checkPair(a.N, b.N, opt.Plan); err != nil {
 		return Result{}, err
 	}
-	w := &s.worker
-	if err := w.Builder.Prepare(&w.Team, &s.a, nameA, space.Input(a), s.config.Side(loss.First)); err != nil {
+	w, first, second := &s.worker, s.config.Side(loss.First), s.config.Side(loss.Second)
+	first.Partner, second.Partner = b.N, a.N
+	if err := w.Builder.Prepare(&w.Team, &s.a, nameA, space.Input(a), first); err != nil {
 		return Result{}, err
 	}
-	if err := w.Builder.Prepare(&w.Team, &s.b, nameB, space.Input(b), s.config.Side(loss.Second)); err != nil {
+	if err := w.Builder.Prepare(&w.Team, &s.b, nameB, space.Input(b), second); err != nil {
 		return Result{}, err
 	}
 	if cost := kernels.Dense(a.N, b.N, opt.Cost); opt.Cost != nil {

@@ -14,13 +14,17 @@ const (
 
 // factor looks for a small basis that holds P exactly, or well enough to steer by. It multiplies
 // P by random vectors, and doubles their number until the last directions found are faint.
-func (b *Builder) factor(s *Side) {
+func (b *Builder) factor(s *Side, partner int) {
 	n := s.Len()
 	if n < leastFactored || s.Square == 0 {
 		return
 	}
+	most := n / 3
+	if partner > 0 { // against a small space, products with all of P are cheaper than a long search
+		most = min(most, max(4*partner, 64))
+	}
 	var random rand.PCG
-	for rank := min(16+n/32&^7, 64); rank <= n/3; rank *= 2 {
+	for rank := min(16+n/32&^7, 64); rank <= most; rank *= 2 {
 		found, faintness := b.findBasis(s, rank, &random)
 		if b.team.Err() != nil {
 			return

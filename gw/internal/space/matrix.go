@@ -60,7 +60,7 @@ func (b *Builder) fromEntries(s *Side, entries Matrix, config Config) error {
 	s.Spread = math.Sqrt(max(s.Square-2*(b.weightedSquare(s.RowMeans, s.Weights)+skewMeans)+s.Residue*s.Residue, 0))
 
 	s.Exact, s.Rough, s.Approximate = s.dense, s.dense, false
-	b.factor(s)
+	b.factor(s, config.Partner)
 	return nil
 }
 

@@ -61,6 +61,8 @@ type Config struct {
 	Role       loss.Role
 	Features   bool
 	MaxEntries int
+	// Partner, if not 0, is the size of the only space that the side will meet.
+	Partner int
 }
 
 // SetBare makes s a side with weights and no entries, for plain transport.
