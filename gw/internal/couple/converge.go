@@ -94,6 +94,9 @@ func (d *descent[F]) converge(target, residual float64) error {
 		if !(missed <= max(tolerance, 100*sinkhorn.Resolution[F]())) {
 			return d.lost(missed)
 		}
+		if leastNorm > math.MaxFloat64 {
+			d.opening, target = m.change, max(target, d.share*m.change)
+		}
 		// A move that the marginals' errors could explain says nothing about the objective.
 		m.unclear = m.change <= 2*(missed+last.missed)+d.resolution()/100
 		if stale++; d.mixer.Len() > 1 && stale < patience && !d.descends(&last, m) {

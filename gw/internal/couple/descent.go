@@ -20,10 +20,22 @@ type descent[F kernels.Float] struct {
 
 	x, gain, plan        kernels.Matrix[F]
 	temperature, damping float64
-	broken               bool // the precision has run out
+	opening              float64 // the change of the plan in the first step of the last convergence
+	share                float64 // of that, at which to stop
+	broken               bool    // the precision has run out
 
-	model       operator[F]        // op, unless that is the solver's exact one
-	ownedLinear *kernels.Matrix[F] // holds linear, if that is converted or corrected
+	exact, model operator[F]        // op is one of them
+	ownedLinear  *kernels.Matrix[F] // holds linear, if that is converted or corrected
+}
+
+// load switches to the exact operator or the model.
+func (d *descent[F]) load(exact bool) {
+	op, p := &d.model, &d.solver.problem
+	if exact {
+		op = &d.exact
+	}
+	op.load(d.solver.team, p.a.Form(exact), p.b.Form(exact), p.weight)
+	d.use(op)
 }
 
 // use switches to an operator and forgets the history. It leaves x undefined if its shape changes.
@@ -38,13 +50,15 @@ func (d *descent[F]) use(op *operator[F]) {
 	d.mixer.ClearImages(d.solver.team)
 }
 
-// gainOfPlan writes the x of the settled plan.
-func (d *descent[F]) gainOfPlan(x kernels.Matrix[F]) {
+// takePlan copies the settled plan, which is the float64 descent's own.
+func (d *descent[F]) takePlan() {
 	if mem.Single[F]() {
 		kernels.Convert(d.solver.team, d.plan, d.solver.double.plan)
 	}
-	d.op.core(x, d.op.reduce(d.plan))
 }
+
+// startAtPlan sets x to the gain of the plan.
+func (d *descent[F]) startAtPlan() { d.op.core(d.x, d.op.reduce(d.plan)) }
 
 // currentGain expands x.
 func (d *descent[F]) currentGain() kernels.Matrix[F] {

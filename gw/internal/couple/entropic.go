@@ -36,7 +36,7 @@ func (s *Solver) relax(from start) error {
 		next.precise = at.precise || s.single.exhausted() || target < floor && s.residual < 30*floor || stalled && at.exact
 		next.exact = at.exact || stalled || at.begun && s.residual > 0.5
 		if at.exact && at.begun && at == next {
-			target = min(target, s.residual) / 4 // the estimate was too hopeful
+			target *= max(tolerance/s.residual, 0.1) / 2 // the estimate was too hopeful
 		}
 		if stalled && at.exact && at.precise {
 			if stalls++; stalls > 4 {
@@ -63,11 +63,11 @@ func (s *Solver) firstDescent(from start, at *level, target float64) error {
 	if err := s.steer(from, at.exact); err != nil {
 		return err
 	}
-	reachable := target
 	if !at.exact && !s.settings.Rough {
-		reachable = max(target, 1e-3) // an uncorrected model is seldom better
-	}
-	if err := d.cool(reachable, 1); err != nil {
+		if err := s.rehearse(at, target); err != nil {
+			return err
+		}
+	} else if err := d.cool(target, 1); err != nil {
 		return err
 	}
 	d.sinkhorn.Potential(s.potential)
@@ -81,10 +81,52 @@ func (s *Solver) firstDescent(from start, at *level, target float64) error {
 	return s.resume(at, level{precise: true, exact: at.exact}, target)
 }
 
+// rehearse corrects the model with float32 products, at half the price of exact steps, until the next
+// of those can be expected to succeed. If the corrections gain too little, it drops the model.
+func (s *Solver) rehearse(at *level, target float64) error {
+	t, p, d, dense := s.team, &s.problem, &s.single, &s.single.exact
+	const uncorrected = 2e-3 // about the best that a model can be
+	if err := d.cool(max(target, uncorrected), 1); err != nil {
+		return err
+	}
+	dense.load(t, &p.a.Exact, &p.b.Exact, p.weight)
+	target = max(target, d.resolution())
+	for expected, previous := uncorrected, 0.0; expected > 2*target && !d.exhausted(); {
+		assign(t, d.ownedLinear, p.linear)
+		linear := *d.ownedLinear
+		d.ownedLinear.Resize(d.plan.Rows, d.plan.Cols)
+		dense.gain(*d.ownedLinear, linear, d.plan)
+		d.anchor()
+		d.share = outdated
+		err := d.converge(target, expected)
+		if d.share = 0; err != nil {
+			return err
+		}
+		rate := max(d.opening, 0.05)
+		if previous > 0 {
+			rate = d.opening / previous
+		}
+		if previous, expected = d.opening, rate*d.opening; rate > 0.4 && expected > 2*target {
+			at.exact = true
+			d.use(dense)
+			d.useLinear()
+			d.startAtPlan()
+			return d.cool(target, expected)
+		}
+	}
+	if d.exhausted() {
+		return nil
+	}
+	return d.polish(target)
+}
+
+// outdated is the share of a residual at which the correction that showed it no longer holds.
+const outdated = 0.03
+
 // resume descends at the next level from where the last one stopped. It needs the plan's exact gain.
 func (s *Solver) resume(at *level, next level, target float64) (err error) {
 	if !next.exact {
-		target = max(target, 0.03*s.residual) // by then the correction is out of date
+		target = max(target, outdated*s.residual)
 	}
 	if next.precise {
 		err = s.double.resume(*at, next, target)
@@ -99,14 +141,12 @@ func (s *Solver) resume(at *level, next level, target float64) (err error) {
 
 func (d *descent[F]) resume(last, next level, target float64) error {
 	s, t, p := d.solver, d.solver.team, &d.solver.problem
-	op, shared := any(&s.exact).(*operator[F])
-	if !shared || !next.exact {
-		op = &d.model
-		op.load(t, p.a.Form(next.exact), p.b.Form(next.exact), p.weight)
-	}
-	if d.use(op); next.exact {
+	d.load(next.exact)
+	d.takePlan()
+	if next.exact {
 		d.useLinear()
 	} else {
+		assign(t, d.ownedLinear, s.double.gain)
 		d.anchor()
 	}
 	if next.precise != last.precise {
@@ -114,7 +154,7 @@ func (d *descent[F]) resume(last, next level, target float64) error {
 	}
 	switch {
 	case !last.begun || next.exact != last.exact:
-		d.gainOfPlan(d.x)
+		d.startAtPlan()
 	case next.precise != last.precise:
 		kernels.Convert(t, d.x, s.single.x)
 	}
@@ -128,11 +168,11 @@ func (d *descent[F]) resume(last, next level, target float64) error {
 	return err
 }
 
-// anchor lets the linear term take up whatever the model gets wrong at the settled plan.
+// anchor takes the model's gain off the true one in ownedLinear. What is left, the linear term and
+// whatever the model gets wrong at the current plan, becomes the model's linear term.
 func (d *descent[F]) anchor() {
 	x := d.shaped(d.mixer.Next().Image)
-	d.gainOfPlan(x)
-	assign(d.solver.team, d.ownedLinear, d.solver.double.gain)
+	d.op.core(x, d.op.reduce(d.plan))
 	d.linear = *d.ownedLinear
 	d.op.expand(d.linear, d.linear, -1, x)
 }

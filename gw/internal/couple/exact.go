@@ -17,9 +17,9 @@ func (s *Solver) harden(from start) error {
 			return s.conditionalGradient(false)
 		}
 		d, p := &s.double, &s.problem
-		d.use(&s.exact)
+		d.load(true)
 		d.useLinear()
-		d.gainOfPlan(d.x)
+		d.startAtPlan()
 		d.sinkhorn.Reset(s.team, p.a.Weights, p.b.Weights)
 		d.sinkhorn.SetPotential(s.potential, 1/from.refine)
 		d.damping = 1

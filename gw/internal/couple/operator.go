@@ -17,8 +17,8 @@ type operator[F kernels.Float] struct {
 	a, b   space.Form[F]
 	weight float64
 
-	partial, reduced, half kernels.Matrix[F]
-	own                    [2]space.Form[F] // float32 copies
+	partial, reduced, half, x kernels.Matrix[F]
+	own                       [2]space.Form[F] // float32 copies
 }
 
 func (o *operator[F]) load(t *kernels.Team, a, b *space.Form[float64], weight float64) {
@@ -69,29 +69,36 @@ func (o *operator[F]) reduce(plan kernels.Matrix[F]) kernels.Matrix[F] {
 	return plan
 }
 
-func (o *operator[F]) core(dst, y kernels.Matrix[F]) {
+func (o *operator[F]) core(dst, y kernels.Matrix[F]) { o.addCore(dst, 0, y) }
+
+func (o *operator[F]) addCore(dst kernels.Matrix[F], beta float64, y kernels.Matrix[F]) {
 	o.half.Resize(o.shape())
 	kernels.Gemm(o.team, false, false, 1, y, o.b.Sym, 0, o.half)
-	kernels.Gemm(o.team, false, false, o.weight, o.a.Sym, o.half, 0, dst)
+	kernels.Gemm(o.team, false, false, o.weight, o.a.Sym, o.half, beta, dst)
 	if o.a.HasSkew() {
 		kernels.Gemm(o.team, false, false, -1, y, o.b.Skew, 0, o.half)
 		kernels.Gemm(o.team, false, false, o.weight, o.a.Skew, o.half, 1, dst)
 	}
 }
 
-// expand writes linear + sign·Qᵀ·x·Q′. linear may be dst or have no rows; x may be dst without bases.
-func (o *operator[F]) expand(dst, linear kernels.Matrix[F], sign float64, x kernels.Matrix[F]) {
-	t, beta := o.team, 0.0
-	if linear.Rows > 0 {
-		if beta = 1; o.factored() && &dst.Data[0] != &linear.Data[0] {
-			kernels.Copy(t, dst.Data, linear.Data)
-		}
+// startFrom copies linear, which may be dst or have no rows, and returns the β that adds to it.
+func (o *operator[F]) startFrom(dst, linear kernels.Matrix[F]) (beta float64) {
+	if linear.Rows == 0 {
+		return 0
 	}
-	switch {
+	if &dst.Data[0] != &linear.Data[0] {
+		kernels.Copy(o.team, dst.Data, linear.Data)
+	}
+	return 1
+}
+
+// expand writes linear + sign·Qᵀ·x·Q′.
+func (o *operator[F]) expand(dst, linear kernels.Matrix[F], sign float64, x kernels.Matrix[F]) {
+	switch t, beta := o.team, o.startFrom(dst, linear); {
 	case !o.factored() && beta == 0:
 		kernels.Affine(t, dst, sign, x, 0)
 	case !o.factored():
-		kernels.Axpby(t, dst.Data, sign, x.Data, 1, linear.Data)
+		kernels.Axpby(t, dst.Data, sign, x.Data, 1, dst.Data)
 	case !o.a.HasBasis():
 		kernels.Gemm(t, false, false, sign, x, o.b.Basis, beta, dst)
 	default:
@@ -104,19 +111,18 @@ func (o *operator[F]) expand(dst, linear kernels.Matrix[F], sign float64, x kern
 	}
 }
 
-// gain runs all three stages. It needs x only if the sides are factored.
-func (o *operator[F]) gain(dst, linear, plan kernels.Matrix[F], x *kernels.Matrix[F]) {
+// gain runs all three stages. linear may be dst.
+func (o *operator[F]) gain(dst, linear, plan kernels.Matrix[F]) {
 	if o.weight == 0 {
 		kernels.Copy(o.team, dst.Data, linear.Data)
 		return
 	}
 	if !o.factored() {
-		if o.core(dst, plan); linear.Rows > 0 {
-			o.expand(dst, linear, 1, dst)
-		}
+		beta := o.startFrom(dst, linear)
+		o.addCore(dst, beta, plan)
 		return
 	}
-	x.Resize(o.shape())
-	o.core(*x, o.reduce(plan))
-	o.expand(dst, linear, 1, *x)
+	o.x.Resize(o.shape())
+	o.core(o.x, o.reduce(plan))
+	o.expand(dst, linear, 1, o.x)
 }

@@ -108,11 +108,11 @@ func (s *Solver) findArcs() bool {
 // base − unit·φ loses them as their squares do.
 func (s *Solver) sumOverArcs() (total float64) {
 	a, b, arcs := s.problem.a, s.problem.b, s.vertex.arcs
-	s.core.Resize(3, a.Len())
+	s.rowPair.Resize(3, a.Len())
 	gap := a.Mean - b.Mean
 	for _, from := range arcs {
-		rowA := a.Row(s.team, s.core.Row(0), s.core.Row(2), int(from.Row), 1)
-		rowB := b.Row(s.team, s.core.Row(1)[:b.Len()], s.core.Row(2), int(from.Col), 1)
+		rowA := a.Row(s.team, s.rowPair.Row(0), s.rowPair.Row(2), int(from.Row), 1)
+		rowB := b.Row(s.team, s.rowPair.Row(1)[:b.Len()], s.rowPair.Row(2), int(from.Col), 1)
 		sum := 0.0
 		for _, to := range arcs {
 			difference := gap + a.Scale*rowA[to.Row] - b.Scale*rowB[to.Col]

@@ -31,7 +31,7 @@ func (s *Solver) settlePlan() {
 func (s *Solver) evaluate() error {
 	plan, gain := s.double.plan, &s.double.gain
 	gain.Resize(plan.Rows, plan.Cols)
-	s.exact.gain(*gain, s.problem.linear, plan, &s.core)
+	s.double.exact.gain(*gain, s.problem.linear, plan)
 	if err := s.team.Err(); err != nil {
 		return err
 	}

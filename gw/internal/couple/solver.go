@@ -30,8 +30,7 @@ type Solver struct {
 	double       descent[float64]
 	history      mem.Arena
 	singleLinear kernels.Matrix[float32]
-	exact        operator[float64]
-	core         matrix
+	rowPair      matrix
 	rounder      sinkhorn.Rounder
 	simplex      simplex.Solver
 	vertex       vertex
@@ -105,12 +104,12 @@ func (s *Solver) Evaluate(t *kernels.Team, a, b *space.Side, settings *Settings,
 func (s *Solver) load(t *kernels.Team, a, b *space.Side, settings *Settings) error {
 	s.team, s.settings, s.single.solver, s.double.solver = t, settings, s, s
 	// A float64 model is corrected anew after each exact step, so it can use that step's scratch memory.
-	s.single.ownedLinear, s.double.ownedLinear = &s.singleLinear, &s.exact.half
+	s.single.ownedLinear, s.double.ownedLinear = &s.singleLinear, &s.double.exact.half
 	if err := s.pose(a, b); err != nil {
 		return err
 	}
 	p := &s.problem
-	s.exact.load(t, &p.a.Exact, &p.b.Exact, p.weight)
+	s.double.exact.load(t, &p.a.Exact, &p.b.Exact, p.weight)
 	mem.Resize(p.b.Len(), &s.potential)
 	s.begin()
 	return nil

@@ -49,17 +49,17 @@ func isSymmetric(s *space.Side) bool { return s.Len() > 2 && (3*s.Distinct <= s.
 // steer prepares the float32 descent at a start.
 func (s *Solver) steer(from start, exact bool) error {
 	t, p, d := s.team, &s.problem, &s.single
-	d.model.load(t, p.a.Form(exact), p.b.Form(exact), p.weight)
-	d.use(&d.model)
+	d.load(exact || !p.a.Approximate && !p.b.Approximate)
 	d.useLinear()
 	d.sinkhorn.Reset(t, p.a.Weights, p.b.Weights)
 	if from.fromPlan() {
-		d.gainOfPlan(d.x)
+		d.takePlan()
+		d.startAtPlan()
 		d.sinkhorn.SetPotential(s.potential, 1/p.temperature)
 		return t.Err()
 	}
 	s.outer(&d.plan, 1, func(dst []float32, side *space.Side) { kernels.Convert(t, mem.Row(dst), mem.Row(side.Weights)) })
-	d.op.core(d.x, d.op.reduce(d.plan))
+	d.startAtPlan()
 	if d.damping = 1; from.shake > 0 {
 		s.shake(from)
 	}

@@ -48,14 +48,14 @@ func (s *Solver) resetVertex() {
 
 // moveVertex updates the gain to that of v.arcs, from that of v.before.
 func (s *Solver) moveVertex() {
-	v, op := &s.vertex, &s.exact
+	v, op := &s.vertex, &s.double.exact
 	if op.weight == 0 {
 		return
 	}
 	addArcs(v.change, 1, v.arcs)
 	addArcs(v.change, -1, v.before)
 	if op.factored() {
-		op.gain(v.gain, v.gain, v.change, &s.core)
+		op.gain(v.gain, v.gain, v.change)
 	} else {
 		v.findRows()
 		s.addChange(op.a.Sym, op.b.Sym)
@@ -106,6 +106,6 @@ func (s *Solver) addChange(a, b matrix) {
 				}
 			}
 		}
-		kernels.Gemm(t, true, false, s.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), right.Slice(0, len(rows), 0, v.gain.Cols), 1, v.gain)
+		kernels.Gemm(t, true, false, s.double.exact.weight, v.left.Slice(0, len(rows), 0, a.Cols), right.Slice(0, len(rows), 0, v.gain.Cols), 1, v.gain)
 	}
 }
