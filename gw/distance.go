@@ -18,7 +18,7 @@ import (
 //
 // With [ErrNotConverged] it holds the best feasible plan found. With the context's error it holds
 // the latest plan, rounded onto its marginals; its values are then estimates, from float32 or
-// low-rank arithmetic and possibly of the plan one step earlier.
+// low-rank arithmetic or a sample of the points, and possibly of the plan one step earlier.
 type Result struct {
 	// Discrepancy is Σ L(A[i,k], B[j,l])·T[i,j]·T[k,l], fused with the features if they count.
 	// Objective adds ε·KL(T | p qᵀ). Neither is negative, unless a CustomLoss is.

@@ -185,6 +185,25 @@ func TestPastDeadlineGivesTheProductPlan(t *testing.T) {
 	checkResult(t, j.a, j.b, r, j.opt)
 }
 
+// A large space is not even prepared once the time is up, and its value comes from a sample.
+func TestInterruptedLargeProblem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs over 1024 points")
+	}
+	random := seeded(26)
+	large, small := weighted(random, planar(random, 1100)), planar(random, 3)
+	want := productValue(large, small, gw.Options{})
+	for looks := range 12 {
+		r, err := gw.Distance(endingAfter(looks), large, small, gw.Options{})
+		checkFeasible(t, large, small, r.Plan)
+		checkClose(t, "the estimate", r.Discrepancy, want, 0.2*want)
+		mean, meanErr := gw.Barycenter(endingAfter(looks), []gw.Space{large, small}, 2, gw.BarycenterOptions{})
+		if checkFeasible(t, mean.Space, large, mean.Plans[0]); !errors.Is(err, context.Canceled) || !errors.Is(meanErr, context.Canceled) {
+			t.Fatal(err, meanErr)
+		}
+	}
+}
+
 // Under the race detector this also shows that no input is written.
 func TestGoroutinesShareInputs(t *testing.T) {
 	all := jobs(12)

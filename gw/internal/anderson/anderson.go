@@ -42,11 +42,6 @@ func (m *Mixer[F]) Reset(arena *mem.Arena, depth, n int) {
 	m.used, m.count, m.newest = 0, 0, depth-1
 }
 
-// ClearImages zeroes the images, for a caller that leaves gaps when it writes one.
-func (m *Mixer[F]) ClearImages(t *kernels.Team) {
-	kernels.Copy(t, m.images.Data[:m.images.Rows*m.images.Stride], nil)
-}
-
 // Forget keeps only the newest iterates.
 func (m *Mixer[F]) Forget(keep int) { m.count = min(m.count, keep) }
 
@@ -54,9 +49,14 @@ func (m *Mixer[F]) Forget(keep int) { m.count = min(m.count, keep) }
 func (m *Mixer[F]) Len() int { return m.count }
 
 // Next returns the memory for the next iterate. Fill it, and then call Push.
-func (m *Mixer[F]) Next() Iterate[F] {
+// Elements of Image that are never written stay zero.
+func (m *Mixer[F]) Next(t *kernels.Team) Iterate[F] {
 	m.Forget(m.images.Rows - 1)
-	return m.at(m.row(-1))
+	row := m.row(-1)
+	if row == m.used {
+		kernels.Copy(t, m.images.Row(row), nil)
+	}
+	return m.at(row)
 }
 
 // Newest returns the last iterate pushed.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gromov/gromov/gw/internal/crowd"
 	"github.com/gromov/gromov/gw/internal/space"
 	"github.com/gromov/gromov/kernels"
 )
@@ -30,6 +31,9 @@ func (r *run) start(state *State) error {
 // resample returns one input on the barycenter's points. It lays both along a line and matches
 // them in order, which merges neighbours or splits points as the sizes demand.
 func (r *run) resample(s int) (State, error) {
+	if err := r.pool.Each(r.ctx, 1, func(w *crowd.Worker, _ int) error { return w.Team.Err() }); err != nil {
+		return State{}, err // the inputs may be only half prepared
+	}
 	input, centre := r.inputs[s], &r.Measure
 	rows, cols := identity(centre.Len()), identity(input.Len())
 	if len(rows) == len(cols) {

@@ -47,7 +47,6 @@ func (d *descent[F]) use(op *operator[F]) {
 	// The history of a large dense problem is cut to fit the documented memory.
 	depth := float64(max(6*len(d.plan.Data), 1<<19)) / float64(anderson.Arrays*len(d.x.Data)) * mem.ByPrecision[F](2, 1)
 	d.mixer.Reset(&d.solver.history, int(min(depth, anderson.MaxDepth)), len(d.x.Data))
-	d.mixer.ClearImages(d.solver.team)
 }
 
 // takePlan copies the settled plan, which is the float64 descent's own.
@@ -93,7 +92,7 @@ func (d *descent[F]) look() (m move, err error) {
 	}
 	m.change = d.sinkhorn.Plan(d.plan)
 	s.planExists, s.planInSingle = true, mem.Single[F]()
-	at, y := d.mixer.Next(), d.op.reduce(d.plan)
+	at, y := d.mixer.Next(t), d.op.reduce(d.plan)
 	d.op.core(d.shaped(at.Image), y)
 	if err := t.Err(); err != nil {
 		return m, err

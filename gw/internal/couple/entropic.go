@@ -171,7 +171,7 @@ func (d *descent[F]) resume(last, next level, target float64) error {
 // anchor takes the model's gain off the true one in ownedLinear. What is left, the linear term and
 // whatever the model gets wrong at the current plan, becomes the model's linear term.
 func (d *descent[F]) anchor() {
-	x := d.shaped(d.mixer.Next().Image)
+	x := d.shaped(d.mixer.Next(d.solver.team).Image)
 	d.op.core(x, d.op.reduce(d.plan))
 	d.linear = *d.ownedLinear
 	d.op.expand(d.linear, d.linear, -1, x)

@@ -59,6 +59,9 @@ func (s *Solver) conditionalGradient(jump bool) error {
 	t, p, v := s.team, &s.problem, &s.vertex
 	plan, gain := s.plan(), s.double.gain
 	s.simplex.Reset(t, p.a.Weights, p.b.Weights, gain, s.potential)
+	if err := t.Err(); err != nil {
+		return err
+	}
 	s.resetVertex()
 	for ; ; jump = false {
 		if err := s.simplex.Solve(gain); err != nil {

@@ -22,6 +22,13 @@ func (s *Solver) conclude(best *outcome, err error, plan []float64) {
 		if best.err = err; best.exists {
 			return
 		}
+		if !s.planExists {
+			best.Result = s.describe(p.discrepancy(p.product), 0)
+			if plan != nil {
+				s.exportProduct(plan)
+			}
+			return
+		}
 	}
 	if err != nil {
 		s.settlePlan()
@@ -29,7 +36,7 @@ func (s *Solver) conclude(best *outcome, err error, plan []float64) {
 			s.evaluate() // the team has no context here, so this cannot fail
 		}
 	}
-	result, score := s.assess()
+	result, score := s.assess(!interrupted(err))
 	// A later attempt must win by more than rounding, or the choice would depend on the units.
 	if best.exists && !(score < best.score-1e-9*p.changeable(s.phi)-1e-15*p.size) {
 		return
@@ -41,22 +48,27 @@ func (s *Solver) conclude(best *outcome, err error, plan []float64) {
 	s.savePotential()
 }
 
-// assess describes the current plan, and scores it.
-func (s *Solver) assess() (Result, float64) {
+// assess describes the current plan, and scores it. Unless exact is set, an estimate will do.
+func (s *Solver) assess(exact bool) (Result, float64) {
 	p, divergence := &s.problem, 0.0
 	if p.epsilon > 0 || p.temperature > 0 {
 		divergence = max(kernels.Divergence(s.team, s.double.plan, p.a.Weights, p.b.Weights), 0)
 	}
 	discrepancy := p.discrepancy(s.phi)
-	if discrepancy < 1e7*p.noise && s.settings.Loss.Quadratic && p.weight > 0 && p.linear.Rows == 0 && s.findArcs() {
+	if exact && discrepancy < 1e7*p.noise && s.settings.Loss.Quadratic && p.weight > 0 && p.linear.Rows == 0 && s.findArcs() {
 		discrepancy = s.sumOverArcs()
 	}
+	return s.describe(discrepancy, divergence), p.temperature*divergence - s.phi
+}
+
+func (s *Solver) describe(discrepancy, divergence float64) Result {
+	p := &s.problem
 	if !s.settings.Signed {
 		discrepancy = max(discrepancy, 0)
 	}
 	// A still greater ε would only magnify the rounding in a divergence of 0.
 	penalty := min(p.epsilon, hottest*p.size*p.unit) * divergence
-	return Result{discrepancy, discrepancy + penalty, p.epsilon, s.iterations, s.residual}, p.temperature*divergence - s.phi
+	return Result{discrepancy, discrepancy + penalty, p.epsilon, s.iterations, s.residual}
 }
 
 // unbeatable reports whether no other start can do better: by Cauchy–Schwarz, 2φ ≤ size.

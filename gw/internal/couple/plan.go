@@ -1,6 +1,7 @@
 package couple
 
 import (
+	"context"
 	"math"
 
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -94,4 +95,32 @@ func (s *Solver) exportPlan(dst []float64) {
 // spare borrows the memory of the acceleration history, between descents.
 func (s *Solver) spare(rows, cols int) matrix {
 	return kernels.Dense(rows, cols, mem.Take[float64](&s.history, rows*cols))
+}
+
+// touch brings the memory of a large plan in now, so that page faults do not delay the return after
+// an interruption. The caller's plan is left alone if it may also be the start.
+func (s *Solver) touch(ctx context.Context, plan []float64) {
+	const large = 1 << 20
+	if len(plan) < large || ctx.Done() == nil {
+		return
+	}
+	if s.settings.Init == nil && s.team.Err() == nil {
+		kernels.Copy(s.team, plan, nil)
+	}
+	if s.team.Err() == nil {
+		kernels.Copy(s.team, s.plan().Data, nil)
+	}
+}
+
+// exportProduct writes p·qᵀ straight into the caller's plan.
+func (s *Solver) exportProduct(dst []float64) {
+	a, b := s.problem.a, s.problem.b
+	if s.problem.swapped {
+		a, b = b, a
+	}
+	mem.Resize(a.Full+b.Full, &s.rows)
+	p, q := s.rows[:a.Full], s.rows[a.Full:]
+	a.Expand(p, a.Weights)
+	b.Expand(q, b.Weights)
+	kernels.Gemm(s.team, false, false, 1, mem.Column(p), mem.Row(q), 0, kernels.Dense(len(p), len(q), dst))
 }

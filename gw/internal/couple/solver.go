@@ -1,6 +1,7 @@
 package couple
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 
@@ -49,6 +50,7 @@ func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, s
 	}
 	p := &s.problem
 	var best outcome
+	s.touch(ctx, plan)
 	attempt := func(from start) bool {
 		err := s.descend(from)
 		// An interrupted product leaves garbage, and these last ones are short.
@@ -89,7 +91,7 @@ func (s *Solver) Solve(ctx context.Context, t *kernels.Team, a, b *space.Side, s
 
 // Evaluate returns the exact values of a feasible plan.
 func (s *Solver) Evaluate(t *kernels.Team, a, b *space.Side, settings *Settings, plan []float64) (Result, error) {
-	if err := s.load(t, a, b, settings); err != nil {
+	if err := cmp.Or(t.Err(), s.load(t, a, b, settings)); err != nil {
 		return Result{}, err
 	}
 	s.importMatrix(s.plan(), kernels.Dense(a.Full, b.Full, plan))
@@ -97,7 +99,7 @@ func (s *Solver) Evaluate(t *kernels.Team, a, b *space.Side, settings *Settings,
 	if s.problem.size > 0 {
 		err = s.evaluate()
 	}
-	result, _ := s.assess()
+	result, _ := s.assess(err == nil)
 	return result, err
 }
 

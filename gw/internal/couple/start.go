@@ -87,7 +87,7 @@ func (s *Solver) shake(from start) {
 			dst[i] = float32(math.Sqrt(weight) * float64(int64(s.random.Uint64())) * 0x1p-63)
 		}
 	})
-	push := d.shaped(d.mixer.Next().Image)
+	push := d.shaped(d.mixer.Next(t).Image)
 	d.op.core(push, d.op.reduce(d.plan))
 	d.op.expand(d.plan, kernels.Matrix[float32]{}, 1, push)
 	if size := math.Sqrt(kernels.Dot(t, d.plan.Data, d.plan.Data) / float64(d.plan.Rows*d.plan.Cols)); size > 1e-15*p.spread {

@@ -1,6 +1,9 @@
 package couple
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
@@ -11,7 +14,6 @@ type vertex struct {
 	arcs, before []simplex.Arc
 	gain         matrix
 
-	change      matrix  // from the vertex before; all zero between updates
 	slot        []int32 // by row: its place in rows, or −1
 	rows        []int32 // in which the two differ
 	left, right matrix
@@ -37,8 +39,6 @@ func (s *Solver) resetVertex() {
 	v, p := &s.vertex, &s.problem
 	v.arcs = v.arcs[:0]
 	v.gain.Resize(p.a.Len(), p.b.Len())
-	v.change.Resize(p.a.Len(), p.b.Len())
-	kernels.Copy(s.team, v.change.Data, nil)
 	var linear []float64
 	if p.linear.Rows > 0 {
 		linear = p.linear.Data
@@ -52,35 +52,40 @@ func (s *Solver) moveVertex() {
 	if op.weight == 0 {
 		return
 	}
-	addArcs(v.change, 1, v.arcs)
-	addArcs(v.change, -1, v.before)
 	if op.factored() {
-		op.gain(v.gain, v.gain, v.change)
-	} else {
-		v.findRows()
-		s.addChange(op.a.Sym, op.b.Sym)
-		if op.a.HasSkew() {
-			s.addChange(op.a.Skew, op.b.Skew)
-		}
+		change := s.spare(v.gain.Rows, v.gain.Cols)
+		kernels.Copy(s.team, change.Data, nil)
+		addArcs(change, 1, v.arcs)
+		addArcs(change, -1, v.before)
+		op.gain(v.gain, v.gain, change)
+		return
 	}
-	for _, arcs := range [...][]simplex.Arc{v.arcs, v.before} {
-		for _, arc := range arcs {
-			*entry(v.change, arc) = 0
+	v.findRows()
+	if s.addChange(op.a.Sym, op.b.Sym); op.a.HasSkew() {
+		s.addChange(op.a.Skew, op.b.Skew)
+	}
+}
+
+// findRows walks both lists of arcs in order.
+func (v *vertex) findRows() {
+	slices.SortFunc(v.arcs, func(x, y simplex.Arc) int { return cmp.Or(int(x.Row-y.Row), int(x.Col-y.Col)) })
+	mem.Resize(v.gain.Rows, &v.slot)
+	v.rows = v.rows[:0]
+	now, before := v.arcs, v.before
+	for row := range int32(v.gain.Rows) {
+		if v.slot[row] = -1; !slices.Equal(takeRow(&now, row), takeRow(&before, row)) {
+			v.slot[row], v.rows = int32(len(v.rows)), append(v.rows, row)
 		}
 	}
 }
 
-func (v *vertex) findRows() {
-	mem.Resize(v.gain.Rows, &v.slot)
-	mem.Fill(v.slot, -1)
-	v.rows = v.rows[:0]
-	for _, arcs := range [...][]simplex.Arc{v.arcs, v.before} {
-		for _, arc := range arcs {
-			if v.slot[arc.Row] < 0 && *entry(v.change, arc) != 0 {
-				v.slot[arc.Row], v.rows = int32(len(v.rows)), append(v.rows, arc.Row)
-			}
-		}
+func takeRow(arcs *[]simplex.Arc, row int32) []simplex.Arc {
+	all, count := *arcs, 0
+	for count < len(all) && all[count].Row == row {
+		count++
 	}
+	*arcs = all[count:]
+	return all[:count]
 }
 
 // addChange adds weight·a·change·bᵀ = weight·a[rows]ᵀ·(change[rows]·b), which holds for two

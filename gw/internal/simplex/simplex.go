@@ -59,7 +59,7 @@ func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 		if s.price(); !(s.largest < coarse/16) {
 			return nil
 		}
-		for pivots := 1; s.improve(); pivots++ {
+		for pivots := 0; s.improve(); pivots++ {
 			if pivots%32 == 0 && s.team.Err() != nil {
 				return s.team.Err()
 			}

@@ -220,7 +220,7 @@ func (s *Solver[F]) interrupted(sweeps int) bool {
 // mix moves v, whose logarithm is in w, to the accelerated proposal if that is safe.
 func (s *Solver[F]) mix() {
 	t := s.team
-	at := s.mixer.Next()
+	at := s.mixer.Next(t)
 	copy(at.Position, s.w)
 	s.slope(at.Slope)
 	kernels.Log(t, at.Image, s.next)

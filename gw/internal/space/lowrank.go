@@ -73,7 +73,7 @@ func (b *Builder) findBasis(s *Side, rank int, random *rand.PCG) (found int, fai
 // orthonormalise runs Gram–Schmidt twice on each row, and drops those left shorter than negligible.
 func (b *Builder) orthonormalise(m Matrix, negligible float64) (found int, faintness float64) {
 	t, longest, last := b.team, 0.0, 0.0
-	for k := range m.Rows {
+	for k := 0; k < m.Rows && t.Err() == nil; k++ {
 		row, basis, overlap := m.Row(k), m.Slice(0, found, 0, m.Cols), b.vector[:found]
 		for range 2 {
 			kernels.MatVec(t, overlap, basis, row)

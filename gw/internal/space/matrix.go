@@ -2,6 +2,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/loss"
@@ -30,6 +31,9 @@ func (b *Builder) fromEntries(s *Side, entries Matrix, config Config) error {
 	low, high, err := checkValues(t, s.Name, "C", entries, s.Kept, s.Kept, largest)
 	if err != nil {
 		return err
+	}
+	if n > 8*sampled && t.Err() != nil {
+		return b.fromSample(s, entries, config)
 	}
 	p.Resize(n, n)
 	if !config.Loss.Quadratic {
@@ -62,6 +66,31 @@ func (b *Builder) fromEntries(s *Side, entries Matrix, config Config) error {
 	s.Exact, s.Rough, s.Approximate = s.dense, s.dense, false
 	b.factor(s, config.Partner)
 	return nil
+}
+
+// sampled is the number of points that stand for a large space once the time is up.
+const sampled = 128
+
+// fromSample gives s only estimates of its moments, which is all that the product plan's value needs.
+func (b *Builder) fromSample(s *Side, entries Matrix, config Config) error {
+	whole := s.Measure
+	sample := Measure{Full: whole.Len(), Kept: make([]int, sampled), Weights: slices.Repeat([]float64{1. / sampled}, sampled)}
+	at, passed := 0, whole.Weights[0]
+	for i := range sample.Kept {
+		for ; passed < (float64(i)+0.5)/sampled; passed += whole.Weights[at] {
+			at++
+		}
+		sample.Kept[i] = at
+	}
+	picked := kernels.Dense(sampled, sampled, make([]float64, sampled*sampled))
+	Gather(b.team, picked, entries, &sample, &sample)
+	for i, at := range sample.Kept {
+		sample.Kept[i] = whole.Kept[at]
+	}
+	s.Measure = sample
+	defer func() { s.Measure = whole }()
+	b.fit(s)
+	return b.fromEntries(s, picked, config)
 }
 
 // weightedSquare returns Σ w·x².

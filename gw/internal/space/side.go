@@ -83,14 +83,14 @@ type Builder struct {
 	points        Cloud
 }
 
-// Prepare fills s from a space whose shape has been checked.
+// Prepare fills s from a space whose shape has been checked. If the team is interrupted, s is good
+// only for its Measure and the value of the product plan.
 func (b *Builder) Prepare(t *kernels.Team, s *Side, name Name, in Input, config Config) error {
 	b.team, s.Name = t, name
 	if err := s.Set(name, ".Weights", in.Weights, in.N); err != nil {
 		return err
 	}
-	mem.Resize(s.Len(), &s.RowMeans, &b.vector, &b.other, &b.ones)
-	mem.Fill(b.ones, 1)
+	b.fit(s)
 	s.Features.Coordinates.Resize(0, 0)
 	s.Features.Square = 0
 	if config.Features {
@@ -105,8 +105,15 @@ func (b *Builder) Prepare(t *kernels.Team, s *Side, name Name, in Input, config 
 	if err := prepare(s, in, config); err != nil {
 		return err
 	}
-	b.describeRows(s)
+	if t.Err() == nil {
+		b.describeRows(s)
+	}
 	return nil
+}
+
+func (b *Builder) fit(s *Side) {
+	mem.Resize(s.Len(), &s.RowMeans, &b.vector, &b.other, &b.ones)
+	mem.Fill(b.ones, 1)
 }
 
 // describeRows finds how well the points can be told apart by their row means.
