@@ -85,8 +85,9 @@ func (s *Solver) firstDescent(from start, at *level, target float64) error {
 // of those can be expected to succeed. If the corrections gain too little, it drops the model.
 func (s *Solver) rehearse(at *level, target float64) error {
 	t, p, d, dense := s.team, &s.problem, &s.single, &s.single.exact
-	const uncorrected = 2e-3 // about the best that a model can be
-	if err := d.cool(max(target, uncorrected), 1); err != nil {
+	const uncorrected = 2e-3    // about the best that a model can be
+	const mostEntries = 1 << 23 // beyond which float32 copies of the sides cost too much memory
+	if err := d.cool(max(target, uncorrected), 1); err != nil || len(p.a.Exact.Sym.Data) > mostEntries {
 		return err
 	}
 	dense.load(t, &p.a.Exact, &p.b.Exact, p.weight)
