@@ -54,6 +54,9 @@ func jobs(n int) []job {
 }
 
 func TestReusedSolverAllocatesNothing(t *testing.T) {
+	if testenv.Racing() {
+		t.Skip("the race detector moves values to the heap")
+	}
 	var solver gw.Solver
 	for _, j := range slices.Concat(jobs(17), jobs(testenv.Pick(66, 300))) {
 		j.opt.Workers, j.opt.Plan = 1, make([]float64, j.a.N*j.b.N)

@@ -4,6 +4,8 @@ package testenv
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +14,12 @@ import (
 
 // Emulated reports whether CI says that the tests run under qemu-user.
 func Emulated() bool { return os.Getenv("GW_TEST_EMULATED") != "" }
+
+// Racing reports whether the race detector is on.
+func Racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // EachBackend runs test once for every backend that this CPU and build have.
 func EachBackend(t *testing.T, test func(*testing.T, kernels.Backend)) {
