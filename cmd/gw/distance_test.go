@@ -56,3 +56,11 @@ func TestNearest(t *testing.T) {
 	}
 	wantText(t, "text", succeed(t, "nearest pairs --id p1 -k 1"), "id,discrepancy\np3,2\n")
 }
+
+func TestColumnsFollowRowsOfTheSameIDs(t *testing.T) {
+	enterWorkspace(t)
+	writeFile(t, "sorted.csv", ",x,y\ny,1,0\nx,0,1\n")
+	wantClose(t, "discrepancy", []float64{decode[distanceReport](t, "distance sorted.csv three.csv").Discrepancy}, 2)
+	writeFile(t, "repeated.csv", ",x,x,y\ny,1,1,0\nx,0,0,1\nx,0,0,1\n")
+	expect(t, t.Context(), exitBadInput, "distance repeated.csv three.csv", "repeated.csv", "an id repeats")
+}

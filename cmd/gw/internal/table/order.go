@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -24,6 +25,19 @@ func (t *Table) InOrder(rowIDs, columnIDs []string) ([]float64, error) {
 		}
 	}
 	return data, nil
+}
+
+// alignColumns puts a square table's columns in the order of its rows, if they have the same ids.
+func (t *Table) alignColumns() (err error) {
+	sorted := func(ids []string) []string { return slices.Sorted(slices.Values(ids)) }
+	if slices.Equal(t.RowIDs, t.ColumnIDs) || !slices.Equal(sorted(t.RowIDs), sorted(t.ColumnIDs)) {
+		return nil
+	}
+	if t.Data, err = t.InOrder(nil, t.RowIDs); err != nil {
+		return errors.New("the rows and columns are in different orders, and an id repeats; put both in one order")
+	}
+	t.ColumnIDs = t.RowIDs
+	return nil
 }
 
 // positions returns where each of n wanted ids is among those found.

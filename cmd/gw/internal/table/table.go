@@ -46,7 +46,7 @@ func readMatrix(in input) (*Table, error) {
 		return nil, g.end.errorf("%d rows and %d columns are not a square matrix; pass --as points or --as edges "+
 			"for other tables, or --header yes or --index yes if the first row or column holds ids", g.Rows, g.Cols)
 	}
-	return &g.Table, nil
+	return &g.Table, g.alignColumns()
 }
 
 func readPoints(in input) (*Table, error) {
