@@ -64,3 +64,12 @@ func TestColumnsFollowRowsOfTheSameIDs(t *testing.T) {
 	writeFile(t, "repeated.csv", ",x,x,y\ny,1,1,0\nx,0,0,1\nx,0,0,1\n")
 	expect(t, t.Context(), exitBadInput, "distance repeated.csv three.csv", "repeated.csv", "an id repeats")
 }
+
+func TestSecondIndexIsNoCoordinate(t *testing.T) {
+	enterWorkspace(t)
+	for _, name := range []string{"index", "Unnamed: 0"} {
+		writeFile(t, "twice.csv", ","+name+",x\n0,0,1.5\n1,1,2.5\n2,2,0.5\n")
+		expect(t, t.Context(), exitBadInput, "distance --as points twice.csv far.csv", "line 1, column 2", "--index yes")
+		succeed(t, "distance --as points --index yes twice.csv far.csv")
+	}
+}

@@ -37,6 +37,11 @@ func readGrid(in input) (*grid, error) {
 			return nil, err
 		}
 	}
+	if len(l.header) > 0 && l.index && in.Index == Auto && !in.square && formerIndexName.MatchString(l.header[0]) {
+		header := sample[l.start-1]
+		return nil, header.at(len(header.cells)-len(l.header)).errorf("the column %.40q seems to be a second index; "+
+			"remove it, or pass --index yes if it is data", l.header[0])
+	}
 	b := gridBuilder{in: in, layout: l, numbers: newNumberParser(in.Options, rows.delimiter)}
 	if err := b.begin(sample[l.start:]); err != nil {
 		return nil, err
@@ -54,6 +59,9 @@ func readGrid(in input) (*grid, error) {
 		}
 	}
 }
+
+// formerIndexName matches the names that pandas gives an index when it becomes a column.
+var formerIndexName = regexp.MustCompile(`^(index|level_0|Unnamed: 0(\.\d+)?)$`)
 
 // checkForIDsAtEnd refuses a last column of ids, which would pass for data if they are numbers.
 func checkForIDsAtEnd(header row) error {
