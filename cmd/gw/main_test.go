@@ -62,6 +62,7 @@ func TestRefusalsNameFilesAndFlags(t *testing.T) {
 		pair + "--plot plan.jpg":                                          ".png or .svg",
 		pair + "-o plan.xlsx":                                             ".csv or .npy",
 		pair + "-o absent/plan.csv":                                       "cannot write absent/plan.csv",
+		pair + "-o -":                                                     "name a file",
 		pair + "-o pairs":                                                 "is a folder",
 		pair + "-o ./one.csv":                                             "is an input",
 		pair + "-o uneven.csv --weights-a uneven.csv":                     "is an input",

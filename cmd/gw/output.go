@@ -48,7 +48,16 @@ func (s *session) checkOutputs(plot string, tables ...string) error {
 	return nil
 }
 
+// isStream reports whether path is a device or a pipe, which is written in place.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir() && !info.Mode().IsRegular()
+}
+
 func checkPlace(path string, inputs []fs.FileInfo) error {
+	if path == "-" {
+		return errors.New("- is not standard output here; name a file, or /dev/stdout")
+	}
 	isInput := func(info fs.FileInfo) bool {
 		return slices.ContainsFunc(inputs, func(in fs.FileInfo) bool { return os.SameFile(in, info) })
 	}
@@ -59,8 +68,8 @@ func checkPlace(path string, inputs []fs.FileInfo) error {
 		return fmt.Errorf("%s is a folder; name a file", path)
 	case isInput(old):
 		return fmt.Errorf("%s is an input; write to another file", path)
-	case !old.Mode().IsRegular():
-		return nil // a device or pipe is written in place
+	case isStream(path):
+		return nil
 	}
 	if info, err := os.Stat(folder); err == nil && isInput(info) {
 		return fmt.Errorf("%s would be read as an input next time; write it outside %s", path, folder)

@@ -38,8 +38,9 @@ Examples:
 
 // Run compares all pairs of a collection, or one shard of them.
 func (c *pairwiseCommand) Run(s *session) error {
-	if c.isShard() && (c.Output == "" || c.Plot != "") {
-		return refuse("--shard needs --output to name its journal, and leaves --plot to gw merge")
+	isJournalled := c.Output != "" && !isStream(c.Output)
+	if c.isShard() && (!isJournalled || c.Plot != "") {
+		return refuse("--shard needs an --output file to name its journal, and leaves --plot to gw merge")
 	}
 	r, err := s.newReader(&c.problemFlags)
 	if err != nil {
@@ -49,7 +50,7 @@ func (c *pairwiseCommand) Run(s *session) error {
 	if err := cmp.Or(err, s.checkOutputs(c.Plot, c.Output)); err != nil {
 		return err
 	}
-	if c.Output == "" {
+	if !isJournalled {
 		return c.runInMemory(s, inputs)
 	}
 	path := c.Output + ".journal"

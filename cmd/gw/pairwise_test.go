@@ -78,3 +78,15 @@ func TestOtherJobsAreRefused(t *testing.T) {
 	expect(t, t.Context(), exitBadInput, job, "all.csv exists")
 	wantText(t, "output", readFile(t, "all.csv"), output)
 }
+
+func TestDeviceGetsNoJournal(t *testing.T) {
+	enterWorkspace(t)
+	if err := os.Symlink(os.DevNull, "sink"); err != nil || !isStream("sink") {
+		t.Skip("cannot link to a device")
+	}
+	succeed(t, "pairwise pairs -o sink")
+	expect(t, t.Context(), exitBadInput, "pairwise pairs -o sink --shard 1/2", "--output file")
+	if exists("sink.journal") {
+		t.Error("a journal was written beside the device")
+	}
+}
