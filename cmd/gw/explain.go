@@ -27,12 +27,13 @@ var commandTerms = strings.NewReplacer(
 	"MaxIterations", "--max-iterations", "MaxRounds", "--max-rounds", "MaxEntries", "--max-entries",
 	"Restarts", "--restarts", "Workers", "--workers", "Backend", "--backend", "Lambda", "--lambda",
 	"Start.C", "--start", "Start", "--start", "Init", "--init", "Cost", "--cost",
+	"Graph.Lengths", "the edges' lengths", " between Points ", " between points", " (build.CapInfinite removes +Inf)", "",
 	" (see build.FarthestPoints)", "", ", as build.Gaussian does", " with --gaussian",
 )
 
 var (
-	// spaceName matches the library's names for a space or its field. A lone a or b is a name only before a verb or "and".
-	spaceName = regexp.MustCompile(`\b(?:(?:inputs|spaces)\[(\d+)\]|(a|b|query)\b)(\.[A-Z]\w*| has| and| would)?`)
+	// spaceName matches the library's names for a space or its field. A lone a or b is a name only before a verb, "and" or 's.
+	spaceName = regexp.MustCompile(`\b(?:(?:inputs|spaces)\[(\d+)\]|(a|b|query)\b)(\.[A-Z]\w*|'s| has| and| would)?`)
 	position  = regexp.MustCompile(`(\w*)\[(\d+)(?:,(\d+))?\] is`)
 )
 

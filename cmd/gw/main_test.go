@@ -37,6 +37,7 @@ func TestJSONKeys(t *testing.T) {
 func TestRefusalsNameFilesAndFlags(t *testing.T) {
 	enterWorkspace(t)
 	writeFile(t, "ragged.csv", "0,1,2\n1,0,1\n2,1\n")
+	writeFile(t, "downhill.csv", "p,q,1\nq,r,-1\n")
 	writeFile(t, "Start.csv", "0,1\n-1,0\n")
 	writeFile(t, "strangers.csv", "id,weight\nx,1\ny,2\nw,3\n")
 	const pair = "distance one.csv three.csv "
@@ -50,6 +51,8 @@ func TestRefusalsNameFilesAndFlags(t *testing.T) {
 		"distance --as edges path.csv path.csv --max-entries 8":           "--max-entries",
 		"distance --as edges path.csv path.csv --weights-a strangers.csv": `strangers.csv: no row is left for the id "z"`,
 		pair + "--loss kl":                                                "three.csv at row 1, column 1 is 0",
+		"distance --as points near.csv far.csv --loss kl":                 "far.csv's squared distance between points at row 1",
+		"distance --as edges path.csv downhill.csv":                       "downhill.csv: invalid input: the edges' lengths, value 2 is -1",
 		pair + "--epsilon=-1":                                             "--epsilon is -1",
 		pair + "--epsilon 1 --relative-epsilon 1":                         "--relative-epsilon",
 		pair + "--weights-b negative.csv":                                 "negative.csv, value 2 is -1",
