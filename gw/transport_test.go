@@ -123,3 +123,14 @@ func TestHugeCostsForbidPairsAndKeepEpsilon(t *testing.T) {
 		checkClose(t, "the fused residual", stepResidual(a, a, solve(t, a, a, opt), opt), 0, 1e-6)
 	}
 }
+
+func TestExactPlansHoldNoDust(t *testing.T) {
+	for _, shape := range [][2]int{{3, 3}, {6, 9}, {21, 35}} {
+		n, m := shape[0], shape[1]
+		for _, mass := range transport(t, gw.TransportProblem{N: n, M: m, Cost: uniform(seeded(1), n, m)}, gw.Options{}).Plan {
+			if mass != 0 && mass < 0.5/float64(n*m) {
+				t.Fatalf("a %d×%d plan has an entry of %g", n, m, mass)
+			}
+		}
+	}
+}

@@ -50,7 +50,7 @@ func (d *descent[F]) harden(temperature, spread float64) error {
 	return s.conditionalGradient(true)
 }
 
-// massQuantum is what the simplex's rounding of masses can add to φ.
+// massQuantum is what the simplex's rounding of light masses can add to φ.
 const massQuantum = 0x1p-58
 
 // conditionalGradient moves the plan towards the vertex that its gain favours, by the best amount:

@@ -77,7 +77,7 @@ var squareTerms = Terms{
 // Square is (a − b)².
 var Square = Loss{Terms: [2]Terms{squareTerms, squareTerms}, Factor: 2, Quadratic: true}
 
-const useKernel = "; turn distances into a Gaussian kernel, as build.Gaussian does, or use the square loss"
+const useKernel = "; turn distances into a Gaussian kernel that is wide enough not to underflow, as build.Gaussian does, or use the square loss"
 
 // KL is a·log(a/b) − a + b.
 var KL = Loss{

@@ -15,6 +15,9 @@ import (
 // totalMass is the integer that stands for 1.
 const totalMass = 1 << 62
 
+// dust is about the rounding error in a sum of float64 weights.
+const dust = totalMass >> 52
+
 const none = -1
 
 // A node is a row, numbered from 0, or a column, numbered from n. It describes the arc to its parent.
@@ -37,8 +40,9 @@ type Solver struct {
 	n, m int
 	gain kernels.Matrix[float64]
 
-	nodes []node
-	root  int32
+	nodes  []node
+	masses []int64 // by node
+	root   int32
 	// gain[i,j] + potential[i] + potential[n+j] is 0 on the tree, and nowhere positive at the optimum.
 	potential []float64
 	largest   float64 // no potential has been further from 0 since the tree was last priced
@@ -87,10 +91,10 @@ func (s *Solver) improve() bool {
 	return bestRow != none
 }
 
-// Plan appends the arcs that carry mass.
+// Plan appends the arcs that carry mass, other than dust from the rounding of the weights.
 func (s *Solver) Plan(arcs []Arc) []Arc {
 	for v, at := range s.nodes {
-		if at.flow > 0 {
+		if at.flow > dust || at.flow > 0 && at.flow > min(s.masses[v], s.masses[at.parent])>>20 {
 			row, col := min(int32(v), at.parent), max(int32(v), at.parent)
 			arcs = append(arcs, Arc{row, col - int32(s.n), float64(at.flow) / totalMass})
 		}
@@ -104,21 +108,21 @@ func (s *Solver) Reset(t *kernels.Team, p, q []float64, gain kernels.Matrix[floa
 	mem.Resize(s.n+s.m, &s.nodes)
 	mem.Resize(s.n+s.m, &s.potential)
 	mem.Fill(s.nodes, node{parent: none, child: none, next: none, previous: none})
-	mem.Resize(s.n+s.m, &s.start.left)
-	quantise(s.start.left[:s.n], p)
-	quantise(s.start.left[s.n:], q)
+	mem.Resize(s.n+s.m, &s.masses)
+	supply, _ := quantise(s.masses[:s.n], p)
+	demand, heaviest := quantise(s.masses[s.n:], q)
+	s.masses[s.n+heaviest] += supply - demand
 	s.allocate(h)
 	s.connect(h)
 }
 
-// quantise gives each mass at least one unit, and the heaviest whatever rounding leaves over.
-func quantise(units []int64, masses []float64) {
-	heaviest, total := 0, int64(0)
+// quantise gives each mass at least one unit, and returns their total and the heaviest.
+func quantise(units []int64, masses []float64) (total int64, heaviest int) {
 	for i, mass := range masses {
 		units[i] = max(int64(math.Round(mass*totalMass)), 1)
 		if total += units[i]; mass > masses[heaviest] {
 			heaviest = i
 		}
 	}
-	units[heaviest] += totalMass - total
+	return total, heaviest
 }

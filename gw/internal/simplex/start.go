@@ -20,6 +20,7 @@ func (s *Solver) bestOpen(row int32) int32 {
 // allocate lets each row fill its best open columns. Whichever end of an arc runs out hangs from
 // the other, which gives a forest whose arcs all carry flow and whose tops are columns.
 func (s *Solver) allocate(h []float64) {
+	s.start.left = append(s.start.left[:0], s.masses...)
 	left := s.start.left
 	s.start.open = append(s.start.open[:0], h...)
 	for row := range int32(s.n) {

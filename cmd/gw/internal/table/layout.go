@@ -120,6 +120,11 @@ func (l *layout) findHeader(above, data []row, opts Options, hasWordIDs func([]r
 		}
 	}
 	if opts.Header == Yes {
+		// The flag may have been meant for another of the command's files.
+		if at := slices.IndexFunc(first.cells, func(cell string) bool { return isValue(cell) && !isPlainInteger(cell) }); at >= 0 {
+			return row{}, first.at(at).errorf(`%.40q looks like data, but --header yes applies to every file; `+
+				`drop the flag, and start each header of numbers with "# "`, first.cells[at])
+		}
 		l.start++
 		return first, l.checkWidth(first)
 	}

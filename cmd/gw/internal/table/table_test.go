@@ -198,3 +198,8 @@ func BenchmarkReadMatrix(b *testing.B) {
 		})
 	}
 }
+
+func TestForcedHeaderDropsNoFractions(t *testing.T) {
+	_, err := ReadPoints(tempFile(t, "0.5,2\n3,4\n"), Options{Header: Yes})
+	wantRefusal(t, err, "line 1, column 1…every file")
+}
