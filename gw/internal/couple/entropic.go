@@ -93,10 +93,16 @@ func (s *Solver) rehearse(at *level, target float64) error {
 	dense.load(t, &p.a.Exact, &p.b.Exact, p.weight)
 	target = max(target, d.resolution())
 	for expected, previous := uncorrected, 0.0; expected > 2*target && !d.exhausted(); {
+		if err := t.Err(); err != nil {
+			return err
+		}
 		assign(t, d.ownedLinear, p.linear)
 		linear := *d.ownedLinear
 		d.ownedLinear.Resize(d.plan.Rows, d.plan.Cols)
 		dense.gain(*d.ownedLinear, linear, d.plan)
+		if err := t.Err(); err != nil {
+			return err
+		}
 		d.anchor()
 		d.share = outdated
 		err := d.converge(target, expected)
