@@ -74,9 +74,9 @@ func (j *Job) Barycenter(ctx context.Context, lambda []float64, from State) (Sta
 	return state, cmp.Or(err, r.couple(state.Fits, from.Fits, r.idle, r.planTolerance(0), mirror.Objective))
 }
 
-func (r *run) newFits() []Fit { return make([]Fit, len(r.Inputs)) }
+func (j *Job) newFits() []Fit { return make([]Fit, len(j.Inputs)) }
 
-func (r *run) isEntropic() bool { return r.Batch.Config.Epsilon.Absolute > 0 }
+func (j *Job) isEntropic() bool { return j.Batch.Config.Epsilon.Absolute > 0 }
 
 // An effort is how a round finds its plans.
 type effort int
@@ -177,11 +177,11 @@ func relativeDecrease(before, after float64) float64 {
 }
 
 // planTolerance is the accuracy that plans need after a round with this decrease.
-func (r *run) planTolerance(decrease float64) float64 {
-	if !r.isEntropic() {
-		return min(r.Tolerance, r.Batch.Config.Search.Rule.Tolerance)
+func (j *Job) planTolerance(decrease float64) float64 {
+	if !j.isEntropic() {
+		return min(j.Tolerance, j.Batch.Config.Search.Rule.Tolerance)
 	}
-	return min(planShare*math.Sqrt(max(decrease, r.Tolerance)), loosestPlan)
+	return min(planShare*math.Sqrt(max(decrease, j.Tolerance)), loosestPlan)
 }
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
@@ -257,8 +257,8 @@ func (r *run) prepare(state *State, name string) error {
 	})
 }
 
-func (r *run) input(state *State) geometry.Input {
-	return geometry.Input{N: r.Measure.N, C: state.C, Weights: r.Weights, Features: state.Features}
+func (j *Job) input(state *State) geometry.Input {
+	return geometry.Input{N: j.Measure.N, C: state.C, Weights: j.Weights, Features: state.Features}
 }
 
 // abandon returns the last whole round after an interruption. Before the first, that is the

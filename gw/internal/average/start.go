@@ -22,7 +22,7 @@ func (r *run) chooseStarts(from *State) []int {
 	// A barycenter of two inputs lies on the way from one to the other, and their best plan stays the best.
 	geodesic := from.C == nil && len(r.active) <= 2 && r.Inputs[typical].Len() == r.Measure.Len()
 	r.stale = !geodesic && !r.Batch.Config.Search.SingleStart && from.Fits[typical].Status == transport.Blank
-	richest := slices.MaxFunc(heaviest, func(a, b int) int { return cmp.Compare(r.moments(a)[1], r.moments(b)[1]) })
+	richest := slices.MaxFunc(heaviest, func(a, b int) int { return cmp.Compare(momentsOf(r.Inputs[a])[1], momentsOf(r.Inputs[b])[1]) })
 	if !r.stale || from.C != nil || richest == typical {
 		return []int{typical}
 	}
@@ -46,10 +46,9 @@ func (r *run) start(state *State, input int) error {
 	return r.prepare(state, "Start")
 }
 
-// moments returns the lengths of an input's matrix along three orthogonal parts, which no plan changes:
+// momentsOf returns the lengths of an input's matrix along three orthogonal parts, which no plan changes:
 // its mean, what is left without the means of rows and columns, and those means.
-func (r *run) moments(s int) [3]float64 {
-	input := r.Inputs[s]
+func momentsOf(input *geometry.Space) [3]float64 {
 	return [...]float64{input.Mean, input.Scale * input.Deviation, input.Scale * math.Sqrt(2*input.Square*input.Rows.Variance)}
 }
 
@@ -57,14 +56,14 @@ func (r *run) moments(s int) [3]float64 {
 func (r *run) mostTypical(candidates []int) int {
 	var mean [3]float64
 	for _, s := range r.active {
-		for k, moment := range r.moments(s) {
+		for k, moment := range momentsOf(r.Inputs[s]) {
 			mean[k] += r.lambda[s] * moment
 		}
 	}
 	typical, least := candidates[0], math.Inf(1)
 	for _, s := range candidates {
 		gap := 0.0
-		for k, moment := range r.moments(s) {
+		for k, moment := range momentsOf(r.Inputs[s]) {
 			gap = math.Hypot(gap, moment-mean[k])
 		}
 		if gap < least*(1-tiedMoments) {

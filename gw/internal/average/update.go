@@ -17,9 +17,9 @@ import (
 type term struct{ structure, features mem.Matrix }
 
 // newTerm returns the term of a product plan, which is zero.
-func (r *run) newTerm() (t term) {
-	t.structure.Resize(r.Measure.N, r.Measure.N)
-	t.features.Resize(r.Measure.N, r.Inputs[0].Features.Dimension())
+func (j *Job) newTerm() (t term) {
+	t.structure.Resize(j.Measure.N, j.Measure.N)
+	t.features.Resize(j.Measure.N, j.Inputs[0].Features.Dimension())
 	return t
 }
 

@@ -20,76 +20,76 @@ const (
 )
 
 // entry names the relation between two kept points.
-func (s *Space) entry(from source, i, k int) fault.Phrase {
+func (s preparer) entry(from source, i, k int) fault.Phrase {
 	if from == givenMatrix {
 		return fault.Say("%v", s.Place.In("C").At(s.Kept[i], s.Kept[k]))
 	}
 	return fault.Say("the squared distance of %v", s.Place.In("Points×Points").At(s.Kept[i], s.Kept[k]))
 }
 
-func (s *Space) fromMatrix(w *mem.Workspace, c []float64, config Config) error {
-	defer w.Release(w.Mark())
-	return s.fromEntries(w, s.keptEntries(w, c), givenMatrix, config)
+func (s preparer) fromMatrix(c []float64) error {
+	defer s.w.Release(s.w.Mark())
+	return s.fromEntries(s.keptEntries(c), givenMatrix)
 }
 
 // keptEntries returns the caller's matrix in the measure's order, in memory that the caller releases.
-func (s *Space) keptEntries(w *mem.Workspace, c []float64) mem.Matrix {
+func (s preparer) keptEntries(c []float64) mem.Matrix {
 	n, given := s.Len(), kernels.Dense(s.N, s.N, c)
 	if s.AsGiven() {
 		return given
 	}
-	kept := kernels.Dense(n, n, mem.Take[float64](w, n*n))
-	measure.Gather(&w.Team, kept, given, &s.Measure, &s.Measure)
+	kept := kernels.Dense(n, n, mem.Take[float64](s.w, n*n))
+	measure.Gather(&s.w.Team, kept, given, &s.Measure, &s.Measure)
 	return kept
 }
 
-func (s *Space) checkEntries(t *kernels.Team, entries mem.Matrix) (low, high float64, err error) {
-	return relationRange.Extremes(t, entries, func(i, k int) fault.Place { return s.Place.In("C").At(s.Kept[i], s.Kept[k]) })
+func (s preparer) checkEntries(entries mem.Matrix) (low, high float64, err error) {
+	return relationRange.Extremes(&s.w.Team, entries, func(i, k int) fault.Place { return s.Place.In("C").At(s.Kept[i], s.Kept[k]) })
 }
 
 // fromEntries prepares s from the matrix of its kept points, which has no gaps between rows.
-func (s *Space) fromEntries(w *mem.Workspace, entries mem.Matrix, from source, config Config) error {
-	t, n, p := &w.Team, s.Len(), &s.dense.Sym
-	low, high, err := s.checkEntries(t, entries)
+func (s preparer) fromEntries(entries mem.Matrix, from source) error {
+	t, n, p := &s.w.Team, s.Len(), &s.dense.Sym
+	low, high, err := s.checkEntries(entries)
 	if err != nil {
 		return err
 	}
-	if s.isLate(w) {
-		return s.fromSampledEntries(w, entries, from, config)
+	if s.isLate() {
+		return s.fromSampledEntries(entries, from)
 	}
 	p.Resize(n, n)
-	if !config.Loss.IsSquare {
-		if low, high, err = s.applyLoss(w, entries, from, &config.Loss.Terms[config.Role]); err != nil {
+	if !s.config.Loss.IsSquare {
+		if low, high, err = s.applyLoss(entries, from, &s.config.Loss.Terms[s.config.Role]); err != nil {
 			return err
 		}
-		if s.isLate(w) {
-			return s.fromSampledEntries(w, entries, from, config)
+		if s.isLate() {
+			return s.fromSampledEntries(entries, from)
 		}
 		entries = *p
 	}
 	s.Low, s.High, s.Scale = low, high, max(high-low, leastScale)
-	s.Mean = min(max(measure.Mean(w, entries, s.Weights, s.Weights), low), high)
+	s.Mean = min(max(measure.Mean(s.w, entries, s.Weights, s.Weights), low), high)
 	kernels.Affine(t, *p, 1/s.Scale, entries, -s.Mean)
-	s.Square = measure.MeanSquare(w, *p, s.Weights, s.Weights)
+	s.Square = measure.MeanSquare(s.w, *p, s.Weights, s.Weights)
 
 	mem.Resize(n, &s.RowMeans)
 	skewMeans := 0.0
 	s.dense.Sparse.Skew.Rows = 0
-	if isSymmetric(w, *p, s.Square) {
+	if isSymmetric(s.w, *p, s.Square) {
 		s.dense.Skew.Resize(0, 0)
 	} else {
 		s.dense.SplitSkew(t)
 		kernels.MatVec(t, s.RowMeans, s.dense.Skew, s.Weights)
-		skewMeans = weightedSquare(w, s.RowMeans, s.Weights)
+		skewMeans = weightedSquare(s.w, s.RowMeans, s.Weights)
 	}
 	kernels.MatVec(t, s.RowMeans, *p, s.Weights)
 	s.Residue = kernels.Dot(t, s.RowMeans, s.Weights)
-	s.setDeviation(s.Square - 2*(weightedSquare(w, s.RowMeans, s.Weights)+skewMeans) + s.Residue*s.Residue)
+	s.setDeviation(s.Square - 2*(weightedSquare(s.w, s.RowMeans, s.Weights)+skewMeans) + s.Residue*s.Residue)
 
 	sparse := s.compress()
 	s.Full, s.Model, s.Approximate = s.dense, s.dense, false
 	if !sparse {
-		s.factor(w, config.Partner)
+		s.factor(s.w, s.config.Partner)
 	}
 	return nil
 }
@@ -104,10 +104,10 @@ var (
 
 // applyLoss writes h(C) to the space's matrix and returns its range, and finds the mean of f(C).
 // It gives up once it is late.
-func (s *Space) applyLoss(w *mem.Workspace, entries mem.Matrix, from source, terms *loss.Terms) (low, high float64, err error) {
-	defer w.Release(w.Mark())
-	t, n, height := &w.Team, s.Len(), stripRows(s.Len())
-	strip, meansOfF := mem.Take[float64](w, height*n), mem.Take[float64](w, n)
+func (s preparer) applyLoss(entries mem.Matrix, from source, terms *loss.Terms) (low, high float64, err error) {
+	defer s.w.Release(s.w.Mark())
+	t, n, height := &s.w.Team, s.Len(), stripRows(s.Len())
+	strip, meansOfF := mem.Take[float64](s.w, height*n), mem.Take[float64](s.w, n)
 	apply := func(m loss.Map, within check.Range, first, end int) (mapped mem.Matrix, low, high float64, err error) {
 		values := entries.Data[first*n : end*n]
 		mapped = kernels.Dense(end-first, n, m.Apply(t, strip[:len(values)], values))
@@ -119,7 +119,7 @@ func (s *Space) applyLoss(w *mem.Workspace, entries mem.Matrix, from source, ter
 		return mapped, low, high, err
 	}
 	low, high = math.Inf(1), math.Inf(-1)
-	for first := 0; first < n && !s.isLate(w); first += height {
+	for first := 0; first < n && !s.isLate(); first += height {
 		end := min(first+height, n)
 		f, _, _, err := apply(terms.F, rangeOfF, first, end)
 		if err != nil {

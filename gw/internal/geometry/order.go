@@ -83,20 +83,20 @@ func (r *pointRelations) longestSquare() float64 { return max(4*slices.Max(r.Len
 
 // renumber puts the measure of a space in canonical order, and finds the means of its raw relations.
 // The features must be set, in the old order.
-func (s *Space) renumber(w *mem.Workspace, in Input, config Config) error {
-	defer w.Release(w.Mark())
-	n, by := s.Len(), config.Numberer
-	means, colours := mem.Take[float64](w, n), mem.Take[float64](w, n)
+func (s preparer) renumber(in Input) error {
+	defer s.w.Release(s.w.Mark())
+	n, by := s.Len(), s.config.Numberer
+	means, colours := mem.Take[float64](s.w, n), mem.Take[float64](s.w, n)
 	var relations canonical.Relations
 	if len(in.Points) > 0 {
-		if err := s.setPoints(w, in.Points); err != nil {
+		if err := s.setPoints(in.Points); err != nil {
 			return err
 		}
 		by.points, relations = pointRelations{&s.points}, &by.points
 		clear(colours)
 	} else {
-		entries := s.keptEntries(w, in.C)
-		low, high, err := s.checkEntries(&w.Team, entries)
+		entries := s.keptEntries(in.C)
+		low, high, err := s.checkEntries(entries)
 		if err != nil {
 			return err
 		}
@@ -106,13 +106,13 @@ func (s *Space) renumber(w *mem.Workspace, in Input, config Config) error {
 		}
 	}
 	defer func() { by.matrix, by.points = matrixRelations{}, pointRelations{} }()
-	if s.Len() > samplePoints && w.Err() != nil { // the order no longer matters
+	if s.Len() > samplePoints && s.w.Err() != nil { // the order no longer matters
 		return nil
 	}
-	relations.Mix(w, means, mem.Identity(mem.Take[int32](w, n)), s.Weights)
-	s.addColours(w, colours, means, config.Marks)
-	order := by.labeller.Order(w, relations, colours, means)
-	s.Reorder(w, order, in.Weights)
+	relations.Mix(s.w, means, mem.Identity(mem.Take[int32](s.w, n)), s.Weights)
+	s.addColours(colours, means, s.config.Marks)
+	order := by.labeller.Order(s.w, relations, colours, means)
+	s.Reorder(s.w, order, in.Weights)
 	mem.Resize(n, &s.RawMeans)
 	for i, point := range order {
 		s.RawMeans[i] = means[point]
@@ -121,12 +121,12 @@ func (s *Space) renumber(w *mem.Workspace, in Input, config Config) error {
 }
 
 // addColours adds all that tells points apart before any search: their means, weights, marks and features.
-func (s *Space) addColours(w *mem.Workspace, colours, means, marks []float64) {
-	defer w.Release(w.Mark())
-	t, blend := &w.Team, mem.Take[float64](w, s.Features.Dimension())
+func (s preparer) addColours(colours, means, marks []float64) {
+	defer s.w.Release(s.w.Mark())
+	t, blend := &s.w.Team, mem.Take[float64](s.w, s.Features.Dimension())
 	kernels.Axpby(t, colours, 1, colours, 1, means)
 	if !s.IsUniform() {
-		logWeights := mem.Take[float64](w, len(colours))
+		logWeights := mem.Take[float64](s.w, len(colours))
 		kernels.Log(t, logWeights, s.Weights)
 		kernels.Axpby(t, colours, 1, colours, canonical.Scatter(-2), logWeights)
 	}

@@ -7,11 +7,11 @@ import (
 )
 
 // isLate reports whether the time is up, and the space too large to finish preparing it all the same.
-func (s *Space) isLate(w *mem.Workspace) bool { return s.Len() > leastSampled && w.Err() != nil }
+func (s preparer) isLate() bool { return s.Len() > leastSampled && s.w.Err() != nil }
 
 // sample returns positions in the measure, spread by weight, in memory that the caller releases.
-func (s *Space) sample(w *mem.Workspace) measure.Measure {
-	sample := measure.Measure{N: s.Len(), Kept: mem.Take[int](w, samplePoints), Weights: mem.Take[float64](w, samplePoints)}
+func (s preparer) sample() measure.Measure {
+	sample := measure.Measure{N: s.Len(), Kept: mem.Take[int](s.w, samplePoints), Weights: mem.Take[float64](s.w, samplePoints)}
 	mem.Fill(sample.Weights, 1./samplePoints)
 	at, passed := 0, s.Weights[0]
 	for i := range sample.Kept {
@@ -25,7 +25,7 @@ func (s *Space) sample(w *mem.Workspace) measure.Measure {
 
 // onSample prepares s as if it had only the points of a sample. That gives it estimates of its moments,
 // which is all that the product plan's value needs.
-func (s *Space) onSample(sample measure.Measure, prepare func() error) error {
+func (s preparer) onSample(sample measure.Measure, prepare func() error) error {
 	whole := s.Measure
 	for i, at := range sample.Kept {
 		sample.Kept[i] = whole.Kept[at]
@@ -36,15 +36,15 @@ func (s *Space) onSample(sample measure.Measure, prepare func() error) error {
 }
 
 // fromSampledEntries is fromEntries on a sample.
-func (s *Space) fromSampledEntries(w *mem.Workspace, entries mem.Matrix, from source, config Config) error {
-	defer w.Release(w.Mark())
-	sample, picked := s.sample(w), kernels.Dense(samplePoints, samplePoints, mem.Take[float64](w, samplePoints*samplePoints))
-	measure.Gather(&w.Team, picked, entries, &sample, &sample)
-	return s.onSample(sample, func() error { return s.fromEntries(w, picked, from, config) })
+func (s preparer) fromSampledEntries(entries mem.Matrix, from source) error {
+	defer s.w.Release(s.w.Mark())
+	sample, picked := s.sample(), kernels.Dense(samplePoints, samplePoints, mem.Take[float64](s.w, samplePoints*samplePoints))
+	measure.Gather(&s.w.Team, picked, entries, &sample, &sample)
+	return s.onSample(sample, func() error { return s.fromEntries(picked, from) })
 }
 
 // fromSampledPoints is fromPoints on a sample.
-func (s *Space) fromSampledPoints(w *mem.Workspace, points []float64, config Config) error {
-	defer w.Release(w.Mark())
-	return s.onSample(s.sample(w), func() error { return s.fromPoints(w, points, config) })
+func (s preparer) fromSampledPoints(points []float64) error {
+	defer s.w.Release(s.w.Mark())
+	return s.onSample(s.sample(), func() error { return s.fromPoints(points) })
 }

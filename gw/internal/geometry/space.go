@@ -4,13 +4,10 @@
 package geometry
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"github.com/gromov/gromov/gw/internal/check"
 	"github.com/gromov/gromov/gw/internal/fault"
-	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
@@ -52,58 +49,8 @@ type RowStatistics struct {
 	Variance float64 // of the means, in units of Square
 }
 
-// Config says how to prepare a space.
-type Config struct {
-	Loss     *loss.Loss
-	Role     loss.Role
-	Features bool
-	Limit    check.Limit
-	// Partner bounds the size of the spaces that this one will meet.
-	Partner int
-	// Numberer, unless it is nil, puts the points in canonical order. Marks, unless nil, has a number on
-	// a scale of about 1 for each of the caller's points: what else the problem knows of it.
-	Numberer *Numberer
-	Marks    []float64
-}
-
-// Prepare fills s from an input whose shape has been checked. If the workspace is interrupted, s is
-// good only for its Measure and the value of the product plan.
-func (s *Space) Prepare(w *mem.Workspace, place fault.Place, in Input, config Config) error {
-	s.Place, s.sketched = place, 0
-	if err := s.Set(place.In("Weights"), in.Weights, in.N); err != nil {
-		return err
-	}
-	if err := s.setFeatures(w, in.Features, config); err != nil {
-		return err
-	}
-	s.RawMeans = s.RawMeans[:0]
-	if config.Numberer != nil && w.Err() == nil {
-		if err := cmp.Or(s.renumber(w, in, config), s.setFeatures(w, in.Features, config)); err != nil {
-			return err
-		}
-	}
-	var err error
-	if len(in.Points) > 0 {
-		err = s.fromPoints(w, in.Points, config)
-	} else {
-		err = s.fromMatrix(w, in.C, config)
-	}
-	if err == nil && w.Err() == nil {
-		s.describeRows(w)
-	}
-	return err
-}
-
 // IsCanonical reports whether the order of the points is independent of the caller's.
 func (s *Space) IsCanonical() bool { return len(s.RawMeans) > 0 }
-
-func (s *Space) setFeatures(w *mem.Workspace, features []float64, config Config) error {
-	if !config.Features {
-		s.Features.clear()
-		return nil
-	}
-	return s.Features.set(w, &s.Measure, s.Place.In("Features"), features, largest)
-}
 
 // setDeviation takes the variance that is left once row and column means are removed.
 func (s *Space) setDeviation(variance float64) {

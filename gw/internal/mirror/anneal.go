@@ -31,17 +31,20 @@ type Schedule struct {
 // in float32 and on the models. It leaves the iterate unrounded, and in hint the gain for a further step.
 func (s *Solver) Anneal(w *mem.Workspace, p *problem.Problem, it *transport.Iterate, schedule *Schedule, hint mem.Matrix, m *stop.Monitor) error {
 	s.task = task{w: w, p: p, monitor: m, temperature: schedule.From, damping: schedule.Damping}
-	return s.openSingle(it).anneal(it, model, schedule, hint)
+	return annealer[float32]{s.openSingle(it)}.anneal(it, model, schedule, hint)
 }
 
 // AnnealFinely is Anneal in float64 and on the full forms, for temperatures far below the size of the gain.
 func (s *Solver) AnnealFinely(w *mem.Workspace, p *problem.Problem, it *transport.Iterate, schedule *Schedule, hint mem.Matrix, m *stop.Monitor) error {
 	s.task = task{w: w, p: p, monitor: m, temperature: schedule.From, damping: schedule.Damping}
 	s.double.open(&s.task, it.Plan, hint, it)
-	return s.double.anneal(it, full, schedule, hint)
+	return annealer[float64]{&s.double}.anneal(it, full, schedule, hint)
 }
 
-func (d *descent[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedule, hint mem.Matrix) error {
+// An annealer takes a descent through a schedule.
+type annealer[F kernels.Float] struct{ *descent[F] }
+
+func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedule, hint mem.Matrix) error {
 	defer d.w.Release(d.w.Mark())
 	defer d.close(it)
 	d.use(d.load(by))
@@ -79,7 +82,7 @@ func (d *descent[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedu
 	return d.w.Err()
 }
 
-func (d *descent[F]) gainWith(prior kernels.Matrix[F]) kernels.Matrix[F] {
+func (d annealer[F]) gainWith(prior kernels.Matrix[F]) kernels.Matrix[F] {
 	gain := d.currentGain()
 	if prior.Rows == 0 {
 		return gain
@@ -89,7 +92,7 @@ func (d *descent[F]) gainWith(prior kernels.Matrix[F]) kernels.Matrix[F] {
 }
 
 // fixedStep takes the plan from the Sinkhorn solver, and moves x towards that plan's. It returns the plan's change.
-func (d *descent[F]) fixedStep() (change float64, err error) {
+func (d annealer[F]) fixedStep() (change float64, err error) {
 	if err := d.w.Err(); err != nil {
 		return 0, err
 	}
@@ -104,7 +107,7 @@ func (d *descent[F]) fixedStep() (change float64, err error) {
 }
 
 // adaptiveStep is fixedStep with a damping that follows the slopes.
-func (d *descent[F]) adaptiveStep() (change float64, err error) {
+func (d annealer[F]) adaptiveStep() (change float64, err error) {
 	m, err := d.record()
 	if err != nil {
 		return 0, err

@@ -23,7 +23,7 @@ type Dense struct {
 func WriteOut(w *mem.Workspace, p *Problem) Dense {
 	skew := p.full.A.HasSkew()
 	linear := mem.TakeAs[float32](w, p.Linear)
-	transport.Soften(&p.Problem, linear, swapMargin)
+	transport.Soften(&p.LinearTerm, linear, swapMargin)
 	return Dense{writeOut(w, &p.A.Full, skew), writeOut(w, &p.B.Full, skew), linear, p.Weight, p.Rows.Weights, p.Cols.Weights}
 }
 

@@ -18,7 +18,7 @@ func (p *Problem) Sharpen(w *mem.Workspace, it *transport.Iterate, r *transport.
 	if it.Status != transport.Evaluated || !(math.Abs(r.Discrepancy) < fewDigits*p.Noise()) {
 		return nil
 	}
-	discrepancy := p.quadraticPart(w, it) + p.linearPart(w, it.Plan)
+	discrepancy := definition{p}.quadraticPart(w, it) + definition{p}.linearPart(w, it.Plan)
 	if err := w.Err(); err != nil {
 		return err
 	}
@@ -26,7 +26,10 @@ func (p *Problem) Sharpen(w *mem.Workspace, it *transport.Iterate, r *transport.
 	return nil
 }
 
-func (p *Problem) quadraticPart(w *mem.Workspace, it *transport.Iterate) float64 {
+// A definition values each term of a problem on its own.
+type definition struct{ *Problem }
+
+func (p definition) quadraticPart(w *mem.Workspace, it *transport.Iterate) float64 {
 	phi := it.Value
 	if p.HasLinear() {
 		defer w.Release(w.Mark())
@@ -44,7 +47,7 @@ func (p *Problem) quadraticPart(w *mem.Workspace, it *transport.Iterate) float64
 	return part
 }
 
-func (p *Problem) linearPart(w *mem.Workspace, plan mem.Matrix) (total float64) {
+func (p definition) linearPart(w *mem.Workspace, plan mem.Matrix) (total float64) {
 	if !p.HasLinear() {
 		return 0
 	}
@@ -61,7 +64,7 @@ func (p *Problem) linearPart(w *mem.Workspace, plan mem.Matrix) (total float64) 
 }
 
 // supportOf lists a plan's entries until the next call, if they are few enough to sum over in pairs.
-func (p *Problem) supportOf(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
+func (p definition) supportOf(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
 	most := arcsPerPoint * (plan.Rows + plan.Cols)
 	if p.A.Full.HasBasis() { // nothing else is quadratic in the rows
 		most = min(most, max(arcsPerPoint*arcsPerPoint*plan.Cols, mostTallArcs))
@@ -83,7 +86,7 @@ func (p *Problem) supportOf(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
 
 // sumOver is the square loss by its definition. It loses digits only as the entries do, where
 // Base − Unit·φ loses them as their squares do.
-func (p *Problem) sumOver(w *mem.Workspace, arcs []simplex.Arc) (total float64) {
+func (p definition) sumOver(w *mem.Workspace, arcs []simplex.Arc) (total float64) {
 	a, b := p.A, p.B
 	gap := a.Mean - b.Mean
 	p.eachArc(w, arcs, func(from simplex.Arc, rowA, rowB []float64) {

@@ -14,7 +14,6 @@ import (
 type explorer struct {
 	*contest
 	prior    mem.Matrix // of annealing; no rows if there is none
-	round    int        // of lanes
 	rugged   bool       // no few directions hold the spaces
 	lastFine float64    // the headroom that was last annealed finely
 	annealed bool       // the single start has run
@@ -24,9 +23,9 @@ type explorer struct {
 func (e *explorer) explore() {
 	p := e.p
 	e.findPrior()
-	orders := e.findLikeness()
+	orders := findLikeness(e)
 	for o := range orderCount {
-		e.tryOrder(&orders, o, nearCopy*p.Size)
+		orders.try(o, nearCopy*p.Size)
 	}
 	switch {
 	case !e.isOpen():
@@ -38,12 +37,12 @@ func (e *explorer) explore() {
 		e.reheatNetwork()
 		e.rugged = true
 	default:
-		e.scout()
+		(&scout{explorer: e}).run()
 		e.followFeatures()
 	}
 	if p.Temperature == 0 && e.isOpen() {
 		e.enumerate()
-		e.followUpLikeness(&orders)
+		orders.followUp()
 		e.persist()
 	}
 }
@@ -104,7 +103,7 @@ func (e *explorer) followFeatures() {
 	defer func() { e.prior = mem.Matrix{} }()
 	e.prior = p.Take(w)
 	kernels.Copy(&w.Team, e.prior.Data, p.Linear.Data)
-	transport.Soften(&p.Problem, e.prior, 0)
+	transport.Soften(&p.LinearTerm, e.prior, 0)
 	mem.Rescale(&w.Team, e.prior.Data, 1/p.LinearSpread, e.prior.Data)
 	e.enterFinely(func(it *transport.Iterate) error { return e.descend(it, mirror.Start{}) })
 }

@@ -26,15 +26,15 @@ type lifting struct {
 	concluded float64
 }
 
-func (e *explorer) lifting() lifting {
+func (s *scout) lifting() lifting {
 	how := mediumLifting
-	switch n := e.p.Rows.Len(); {
+	switch n := s.p.Rows.Len(); {
 	case n <= mostScouted:
 		how = smallLifting
 	case n > mostMedium:
 		how = largeLifting
 	}
-	if e.p.Temperature > 0 { // blurred plans lose little on a summary
+	if s.p.Temperature > 0 { // blurred plans lose little on a summary
 		how.basins, how.gap = max(how.basins/2, 1), how.gap*entropicGapShare
 	}
 	return how
@@ -48,31 +48,31 @@ type finalist struct {
 	monitor   stop.Monitor
 }
 
-// scoutSummary lifts the best basins of the summary, anneals each briefly on all points, and concludes
+// onSummary lifts the best basins of the summary, anneals each briefly on all points, and concludes
 // those that then promise most.
-func (e *explorer) scoutSummary() {
-	w, p, how := e.w, e.p, e.lifting()
-	if !e.runLanes(&e.summary.Dense, how.lanes) {
+func (s *scout) onSummary() {
+	w, p, how := s.w, s.p, s.lifting()
+	if !s.runLanes(&s.summary.Dense, how.lanes) {
 		return
 	}
-	basins := e.basins()
+	basins := s.basins()
 	basins = within(basins, how.basins, how.gap*p.Headroom(basins[0].Score))
 	if p.Temperature > 0 && len(basins) == 1 && !p.IsCold() { // the descent anneals well enough itself
-		it := e.lift(basins[0], how)
-		e.finish(it, e.conclude(it, mem.Matrix{}, 0), e.inRound(basins[0].Starts))
+		it := s.lift(basins[0], how)
+		s.finish(it, s.conclude(it, mem.Matrix{}, 0), s.inRound(basins[0].Starts))
 		return
 	}
 	var finalists [lanes.Count]finalist
 	best := math.Inf(-1)
 	for k, basin := range basins {
-		f, it := &finalists[k], e.lift(basin, how)
+		f, it := &finalists[k], s.lift(basin, how)
 		f.hint, f.potential = p.Take(w), mem.Take[float64](w, len(it.Potential))
-		schedule := mirror.Schedule{From: how.from * p.Spread, To: how.to * p.Spread, Steps: how.steps, Sweeps: liftedSweeps, Damping: e.field.Damping}
-		if err := e.approach(it, &schedule, f.hint); err != nil {
-			e.finish(it, err, e.inRound(basin.Starts))
+		schedule := mirror.Schedule{From: how.from * p.Spread, To: how.to * p.Spread, Steps: how.steps, Sweeps: liftedSweeps, Damping: s.field.Damping}
+		if err := s.approach(it, &schedule, f.hint); err != nil {
+			s.finish(it, err, s.inRound(basin.Starts))
 			return
 		}
-		f.Basin, f.Score, f.monitor = basin, p.Prospect(w, it, f.hint), e.monitor
+		f.Basin, f.Score, f.monitor = basin, p.Prospect(w, it, f.hint), s.monitor
 		best = max(best, f.Score)
 		copy(f.potential, it.Potential)
 		if p.Temperature > 0 {
@@ -85,27 +85,27 @@ func (e *explorer) scoutSummary() {
 	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range finalists[:len(basins)] {
-		if f.Score < best-gap*p.Headroom(best) || !e.isOpen() {
+		if f.Score < best-gap*p.Headroom(best) || !s.isOpen() {
 			return
 		}
-		it := e.begin()
-		e.monitor = f.monitor
+		it := s.begin()
+		s.monitor = f.monitor
 		copy(it.Potential, f.potential)
 		if p.Temperature > 0 {
 			kernels.Copy(&w.Team, it.Plan.Data, f.hint.Data)
 			it.Status = transport.Unrounded
 		}
-		e.finishFinely(it, e.conclude(it, f.hint, how.to*p.Spread), e.inRound(f.Starts))
+		s.finishFinely(it, s.conclude(it, f.hint, how.to*p.Spread), s.inRound(f.Starts))
 	}
 }
 
 // lift begins an iterate at a basin of the summary.
-func (e *explorer) lift(basin lanes.Basin, how lifting) *transport.Iterate {
-	w, p, it := e.w, e.p, e.begin()
+func (s *scout) lift(basin lanes.Basin, how lifting) *transport.Iterate {
+	w, p, it := s.w, s.p, s.begin()
 	defer w.Release(w.Mark())
-	potential := mem.Take[float64](w, len(e.summary.Q))
-	e.field.Potential(potential, basin.Lane)
-	e.summary.Lift(w, p, it, e.field.Plan(basin.Lane), potential, max(how.from*p.Spread, p.Temperature))
+	potential := mem.Take[float64](w, len(s.summary.Q))
+	s.field.Potential(potential, basin.Lane)
+	s.summary.Lift(w, p, it, s.field.Plan(basin.Lane), potential, max(how.from*p.Spread, p.Temperature))
 	it.Value = basin.Score
 	return it
 }

@@ -23,69 +23,71 @@ const (
 
 // A likeness says how nearly the spaces are copies.
 type likeness struct {
+	*explorer
 	headrooms [orderCount]float64 // that each order leaves; +Inf if it has been entered, or is no use
 	alike     bool                // the means of their relations agree better than those of two samples of one shape
 }
 
-func (e *explorer) findLikeness() (l likeness) {
-	n, m := e.p.Rows.Len(), e.p.Cols.Len()
+func findLikeness(e *explorer) (l likeness) {
+	l.explorer = e
+	n, m := l.p.Rows.Len(), l.p.Cols.Len()
 	l.headrooms = [orderCount]float64{math.Inf(1), math.Inf(1)}
-	if n-m > n/orderedExcess || e.w.Err() != nil {
+	if n-m > n/orderedExcess || l.w.Err() != nil {
 		return l
 	}
-	e.arrange(byMean)
-	if l.alike = e.meansDiffer() < alikeGap/math.Sqrt(float64(m)); !l.alike {
+	l.arrange(byMean)
+	if l.alike = l.meansDiffer() < alikeGap/math.Sqrt(float64(m)); !l.alike {
 		return l
 	}
 	for _, o := range [...]order{byMean, asNumbered} {
-		if e.arrange(o) {
-			l.headrooms[o] = e.p.Headroom(e.p.ValueOf(e.w, e.arcs))
+		if l.arrange(o) {
+			l.headrooms[o] = l.p.Headroom(l.p.ValueOf(l.w, l.arcs))
 		}
 	}
 	return l
 }
 
-// tryOrder enters an order if it leaves less than a headroom.
-func (e *explorer) tryOrder(l *likeness, o order, within float64) {
-	if l.headrooms[o] < within && e.isOpen() {
+// try enters an order if it leaves less than a headroom.
+func (l *likeness) try(o order, within float64) {
+	if l.headrooms[o] < within && l.isOpen() {
 		l.headrooms[o] = math.Inf(1)
-		e.enterFinely(func(it *transport.Iterate) error {
-			e.arrange(o)
-			it.SetArcs(&e.w.Team, e.arcs)
-			return e.refine(it)
+		l.enterFinely(func(it *transport.Iterate) error {
+			l.arrange(o)
+			it.SetArcs(&l.w.Team, l.arcs)
+			return l.refine(it)
 		})
 	}
 }
 
-// followUpLikeness gives spaces that are alike the starts that find noisy copies. Heavy tails freeze
+// followUp gives spaces that are alike the starts that find noisy copies. Heavy tails freeze
 // annealing, and need the order of the means. Near a symmetry, the true match shows only in the slight
 // anisotropy of the sample, which needs all points and slow cooling.
-func (e *explorer) followUpLikeness(l *likeness) {
-	if !l.alike || e.isNetwork() {
+func (l *likeness) followUp() {
+	if !l.alike || l.isNetwork() {
 		return
 	}
-	headroom := e.p.Headroom(e.best.Value)
-	if e.p.Rows.Len() <= mostUnsummarised {
-		e.tryOrder(l, byMean, headroom)
+	headroom := l.p.Headroom(l.best.Value)
+	if l.p.Rows.Len() <= mostUnsummarised {
+		l.try(byMean, headroom)
 		return
 	}
-	e.tryOrder(l, byMean, orderedGap*headroom)
-	e.anneal()
+	l.try(byMean, orderedGap*headroom)
+	l.anneal()
 }
 
 // arrange sets the arcs to the plan of an order, and reports whether that keeps the anchors.
-func (e *explorer) arrange(o order) bool {
-	w, p := e.w, e.p
+func (l *likeness) arrange(o order) bool {
+	w, p := l.w, l.p
 	defer w.Release(w.Mark())
 	rows, cols := mem.Identity(mem.Take[int32](w, p.Rows.Len())), mem.Identity(mem.Take[int32](w, p.Cols.Len()))
 	if o == byMean {
 		mem.SortBy(rows, meansOf(p.A))
 		mem.SortBy(cols, meansOf(p.B))
 	}
-	mem.Resize(len(rows)+len(cols), &e.arcs)
-	e.arcs = simplex.NorthWest(e.arcs[:0], p.Rows.Weights, p.Cols.Weights, rows, cols)
-	for _, anchor := range e.Anchors {
-		if !slices.ContainsFunc(e.arcs, func(arc simplex.Arc) bool { return anchor == Anchor{int(arc.Row), int(arc.Col)} }) {
+	mem.Resize(len(rows)+len(cols), &l.arcs)
+	l.arcs = simplex.NorthWest(l.arcs[:0], p.Rows.Weights, p.Cols.Weights, rows, cols)
+	for _, anchor := range l.Anchors {
+		if !slices.ContainsFunc(l.arcs, func(arc simplex.Arc) bool { return anchor == Anchor{int(arc.Row), int(arc.Col)} }) {
 			return false
 		}
 	}
@@ -94,11 +96,11 @@ func (e *explorer) arrange(o order) bool {
 
 // meansDiffer returns the root mean square difference along the arcs, between the standardised means of
 // the points' relations. It is 0 if all are the same.
-func (e *explorer) meansDiffer() float64 {
-	t, a, b := &e.w.Team, meansOf(e.p.A), meansOf(e.p.B)
-	meanA, meanB := kernels.Dot(t, a, e.p.Rows.Weights), kernels.Dot(t, b, e.p.Cols.Weights)
+func (l *likeness) meansDiffer() float64 {
+	t, a, b := &l.w.Team, meansOf(l.p.A), meansOf(l.p.B)
+	meanA, meanB := kernels.Dot(t, a, l.p.Rows.Weights), kernels.Dot(t, b, l.p.Cols.Weights)
 	var product, squareA, squareB float64
-	for _, arc := range e.arcs {
+	for _, arc := range l.arcs {
 		x, y := a[arc.Row]-meanA, b[arc.Col]-meanB
 		product, squareA, squareB = product+arc.Mass*x*y, squareA+arc.Mass*x*x, squareB+arc.Mass*y*y
 	}

@@ -34,7 +34,7 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 	descent := max(s.mirror.Reserve(r, shape), frankwolfe.Plans*shape.Plan()+shape.Change())
 
 	// A descent has a hint, and runs while the finalists hold theirs. Anchors add a prior; the other priors
-	// come without finalists. The linear term is copied to add that, or to soften its penalties.
+	// come without finalists. The linear term is copied to add that, or to soften its barriers.
 	plans := 1 + largeLifting.basins
 	if shape.Anchors > 0 {
 		plans++

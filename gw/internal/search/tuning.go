@@ -139,8 +139,8 @@ const (
 	// Features with less than faintShare of the spread get a start of their own.
 	faintShare = 0.2
 
-	// blurredPenalty spreads keep the lanes off a forbidden pair at their warmest heat.
-	blurredPenalty = 16
+	// blurredBarrier spreads keep the lanes off a forbidden pair at their warmest heat.
+	blurredBarrier = 16
 
 	// At anchorHeat the anchors weigh as much as a whole plan. Their own pairs get e^anchorBonus more.
 	anchorHeat, anchorBonus = 0.3, 5

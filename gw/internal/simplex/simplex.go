@@ -31,30 +31,14 @@ const none = -1
 // A block of rows is priced at once. Below these sizes, the call costs more than the pricing.
 const blockEntries, leastBlockRows = 512, 4
 
-// A node is a row, numbered from 0, or a column, numbered from n. It describes the arc to its parent.
-type node struct {
-	parent, child, next, previous int32 // next and previous are siblings
-	depth                         int32
-	flow                          int64
-	gain                          float64
-}
-
 // A Solver keeps its basis from one gain to the next. Gains are laid out as [kernels.Matrix.Resize] does it.
 type Solver struct {
-	w    *mem.Workspace
-	n, m int
-	gain kernels.Matrix[float64]
-
-	nodes  []node
-	masses []int64 // by node
-	root   int32
-	// gain[i,j] + potential[i] + potential[n+j] is 0 on the tree, and nowhere positive at the optimum.
-	potential []float64
-	largest   float64   // no potential has been further from 0 since the tree was last priced
-	cursor    int       // the row to price next
-	rowBest   []float64 // of the block of rows being priced
-
-	start start
+	tree
+	w       *mem.Workspace
+	masses  []int64   // by node
+	cursor  int       // the row to price next
+	rowBest []float64 // of the block of rows being priced
+	start   start
 }
 
 // Potential returns the column potentials h: every row uses only its greatest gain[i,j] + h[j].

@@ -32,20 +32,24 @@ func CheckCost(t *kernels.Team, cost []float64, n, m int, within check.Range) er
 	return err
 }
 
-// A CostTerm describes a linear term that is made of costs: it adds LeastCost − Unit·⟨Linear, T⟩.
+// A LinearTerm is the part of a gain that no plan changes. If it is made of costs, it adds LeastCost − Unit·⟨Linear, T⟩.
 //
 // Costs far above the others, which some plan avoids, are left out of the scales, and are cut down to a
-// penalty that no best plan pays. So +Inf and 1e300 forbid a pair, and leave the rest as exact as without them.
-type CostTerm struct {
+// barrier that no best plan pays. So +Inf and 1e300 forbid a pair, and leave the rest as exact as without them.
+type LinearTerm struct {
+	Linear    mem.Matrix // no rows if there is none
 	LeastCost float64
 	// Width is the range of the ordinary entries of Linear. It is 0 unless there are others.
 	Width float64
-	// Penalty is minus the entry of Linear for a forbidden pair. It is 0 if none is.
-	Penalty float64
+	// Barrier is minus the entry of Linear for a forbidden pair. It is 0 if none is.
+	Barrier float64
 }
 
+// HasLinear reports whether there is a linear term.
+func (p *LinearTerm) HasLinear() bool { return p.Linear.Rows > 0 }
+
 // Forbids reports whether some pairs are forbidden.
-func (c *CostTerm) Forbids() bool { return c.Penalty > 0 }
+func (p *LinearTerm) Forbids() bool { return p.Barrier > 0 }
 
 // AddCost makes weight times the costs that Linear holds the linear term, and returns its scales. Its
 // Magnitude is 0, because huge entries may only forbid pairs. The quadratic term must be there already.
@@ -53,7 +57,7 @@ func (p *Problem) AddCost(w *mem.Workspace, weight float64, epsilon Regularisati
 	t, rows, cols := &w.Team, p.Rows.Weights, p.Cols.Weights
 	low, high, _ := kernels.Range(t, p.Linear)
 	// Measuring from the least cost keeps small costs exact beside huge ones.
-	ordinary, err := p.ordinaryWidth(w, low, high, max(p.Unit, epsilon.Absolute)/weight, epsilon.Relative > 0)
+	ordinary, err := costSurvey{p}.ordinaryWidth(w, low, high, max(p.Unit, epsilon.Absolute)/weight, epsilon.Relative > 0)
 	if err != nil {
 		return Scales{}, err
 	}
@@ -93,18 +97,18 @@ func (p *Problem) ordinaryMoments() (mean, square float64) {
 	return mean / mass, square / mass
 }
 
-// setPenalty cuts down the entries that are not ordinary, once the temperature is known. A potential is a
+// setBarrier cuts down the entries that are not ordinary, once the temperature is known. A potential is a
 // sum along a path, which has two arcs for each column at most. No arc is worth more than the gain's range
-// and the logarithm of a negligible mass, so a pair with a greater penalty gets no mass.
-func (p *Problem) setPenalty(w *mem.Workspace) {
+// and the logarithm of a negligible mass, so a pair with a greater barrier gets no mass.
+func (p *Problem) setBarrier(w *mem.Workspace) {
 	if p.Width == 0 {
 		return
 	}
-	penalty := float64(2*p.Cols.Len()+1) * (gainRange - p.Temperature*math.Log(negligibleMass))
+	barrier := float64(2*p.Cols.Len()+1) * (gainRange - p.Temperature*math.Log(negligibleMass))
 	for i := range p.Linear.Rows {
 		for j, entry := range p.Linear.Row(i) {
-			if entry <= -penalty {
-				p.Linear.Row(i)[j], p.Penalty = -penalty, penalty
+			if entry <= -barrier {
+				p.Linear.Row(i)[j], p.Barrier = -barrier, barrier
 			}
 		}
 	}
@@ -112,7 +116,7 @@ func (p *Problem) setPenalty(w *mem.Workspace) {
 }
 
 // Soften raises the entries of a copy of Linear to at most margin below the ordinary ones, for searches in float32.
-func Soften[F kernels.Float](p *Problem, linear kernels.Matrix[F], margin float64) {
+func Soften[F kernels.Float](p *LinearTerm, linear kernels.Matrix[F], margin float64) {
 	for i := 0; i < linear.Rows && p.Width > 0; i++ {
 		for j, entry := range linear.Row(i) {
 			linear.Row(i)[j] = max(entry, F(-p.Width-margin))
@@ -121,21 +125,21 @@ func Soften[F kernels.Float](p *Problem, linear kernels.Matrix[F], margin float6
 }
 
 // ForbiddenMass returns how much a plan has on forbidden pairs.
-func (p *Problem) ForbiddenMass(plan mem.Matrix) (total float64) {
+func (p *LinearTerm) ForbiddenMass(plan mem.Matrix) (total float64) {
 	p.eachForbidden(plan, func(mass *float64) { total += *mass })
 	return total
 }
 
 // dropForbidden takes what rounding has left on forbidden pairs off a plan.
-func (p *Problem) dropForbidden(plan mem.Matrix) {
+func (p *LinearTerm) dropForbidden(plan mem.Matrix) {
 	p.eachForbidden(plan, func(mass *float64) { *mass = 0 })
 }
 
-func (p *Problem) eachForbidden(plan mem.Matrix, visit func(mass *float64)) {
+func (p *LinearTerm) eachForbidden(plan mem.Matrix, visit func(mass *float64)) {
 	for i := 0; i < plan.Rows && p.Forbids(); i++ {
 		masses := plan.Row(i)
 		for j, entry := range p.Linear.Row(i) {
-			if entry == -p.Penalty {
+			if entry == -p.Barrier {
 				visit(&masses[j])
 			}
 		}

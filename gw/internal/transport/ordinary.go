@@ -18,6 +18,9 @@ type feasibility struct {
 	arcs    []simplex.Arc
 }
 
+// A costSurvey finds which of the costs in Linear are ordinary, before they become gains.
+type costSurvey struct{ *Problem }
+
 // octaves is a set of float64 exponents.
 type octaves [(infiniteOctave + 1) / 64]uint64
 
@@ -43,7 +46,7 @@ func (o *octaves) after(octave int) int {
 //
 // A relative ε takes its meaning from the ordinary costs, so without other terms they must leave a choice.
 // Otherwise the near-zero diagonal between two copies would forbid all else.
-func (p *Problem) ordinaryWidth(w *mem.Workspace, low, high, others float64, relative bool) (float64, error) {
+func (p costSurvey) ordinaryWidth(w *mem.Workspace, low, high, others float64, relative bool) (float64, error) {
 	if math.IsInf(low, 1) {
 		return 0, errNoPlan(1)
 	}
@@ -89,7 +92,7 @@ func errNoPlan(unavoidable float64) error {
 }
 
 // leastPayable returns a cost that every plan reaches: the greatest of the least in each row and column.
-func (p *Problem) leastPayable(w *mem.Workspace) float64 {
+func (p costSurvey) leastPayable(w *mem.Workspace) float64 {
 	defer w.Release(w.Mark())
 	rows, cols, zeros := mem.Take[float64](w, p.Linear.Rows), mem.Take[float64](w, p.Linear.Cols), mem.Take[float64](w, p.Linear.Rows)
 	clear(zeros)
@@ -99,7 +102,7 @@ func (p *Problem) leastPayable(w *mem.Workspace) float64 {
 }
 
 // widthBelow returns how far above low the costs within a limit of it reach, and how many they are.
-func (p *Problem) widthBelow(low, limit float64) (width float64, count int) {
+func (p costSurvey) widthBelow(low, limit float64) (width float64, count int) {
 	for i := range p.Linear.Rows {
 		for _, cost := range p.Linear.Row(i) {
 			if cost-low <= limit {
@@ -112,7 +115,7 @@ func (p *Problem) widthBelow(low, limit float64) (width float64, count int) {
 
 // unavoidableMass returns the least that a plan has on costs beyond a limit above low, other than the
 // rounding of weights that ought to balance.
-func (p *Problem) unavoidableMass(w *mem.Workspace, low, limit float64) (total float64, err error) {
+func (p costSurvey) unavoidableMass(w *mem.Workspace, low, limit float64) (total float64, err error) {
 	defer w.Release(w.Mark())
 	f, gain, potential := &p.feasibility, p.Take(w), mem.Take[float64](w, p.Cols.Len())
 	clear(potential)

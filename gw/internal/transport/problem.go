@@ -26,9 +26,8 @@ type Problem struct {
 	Cancelling float64 // the size of the terms that cancel in a cost
 	Signed     bool    // a cost may be negative, so a negative one is no rounding error
 
-	Linear       mem.Matrix // no rows if there is none
-	ProductValue float64    // φ(p·qᵀ)
-	CostTerm                // if Linear is a caller's cost
+	LinearTerm
+	ProductValue float64 // φ(p·qᵀ)
 
 	Scales
 	Epsilon     float64
@@ -57,12 +56,9 @@ type Result struct {
 
 // Reset makes p the problem in which every plan between a and b costs nothing.
 func (p *Problem) Reset(a, b *measure.Measure) {
-	*p = Problem{Layout: Arrange(a, b), Linear: p.Linear, feasibility: p.feasibility}
+	*p = Problem{Layout: Arrange(a, b), LinearTerm: LinearTerm{Linear: p.Linear}, feasibility: p.feasibility}
 	p.Linear.Resize(0, 0)
 }
-
-// HasLinear reports whether there is a linear term.
-func (p *Problem) HasLinear() bool { return p.Linear.Rows > 0 }
 
 // Widen makes room for a term that costs offset − unit·(a gain), and returns its share of the new Unit.
 func (p *Problem) Widen(offset, unit float64) (share float64) {
@@ -94,7 +90,7 @@ func (p *Problem) Calibrate(w *mem.Workspace, gain Scales, epsilon Regularisatio
 	if p.Temperature < coldest*p.Magnitude {
 		p.Temperature = 0
 	}
-	p.setPenalty(w)
+	p.setBarrier(w)
 	return nil
 }
 
