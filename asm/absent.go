@@ -196,7 +196,7 @@ func LaneGibbs(variant Variant, rows int, cols int, dst unsafe.Pointer, ldd int,
 
 // LaneSweep computes
 //
-//	u[i*16+l] = p[i] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]
+//	u[i*16+l] = p[i*16+l] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]
 //	sums[j*16+l] += Σ_i u[i*16+l]·x[i*ldx+j*16+l]
 func LaneSweep(variant Variant, rows int, cols int, u unsafe.Pointer, sums unsafe.Pointer, x unsafe.Pointer, ldx int, p unsafe.Pointer, v unsafe.Pointer) {
 	panic("asm: not in this build")
@@ -206,6 +206,15 @@ func LaneSweep(variant Variant, rows int, cols int, u unsafe.Pointer, sums unsaf
 //
 //	x[i*ldx+j*16+l] *= u[i*16+l]·v[j*16+l]
 func LaneScale(variant Variant, rows int, cols int, x unsafe.Pointer, ldx int, u unsafe.Pointer, v unsafe.Pointer) {
+	panic("asm: not in this build")
+}
+
+// LaneSaturate computes
+//
+//	t = scale·(x[j*16+l] − thresholds[l])
+//	dst[j*16+l] = caps[j*16+l]·exp(min(max(t, floor), 0)) // exp(floor) must be normal
+//	open[l] += Σ_j dst[j*16+l] where t < 0, and capped[l] += the rest
+func LaneSaturate(variant Variant, cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64) {
 	panic("asm: not in this build")
 }
 

@@ -771,7 +771,7 @@ func laneGibbsAVX512F64(rows int, cols int, dst unsafe.Pointer, ldd int, peaks u
 
 // LaneSweep computes
 //
-//	u[i*16+l] = p[i] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]
+//	u[i*16+l] = p[i*16+l] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]
 //	sums[j*16+l] += Σ_i u[i*16+l]·x[i*ldx+j*16+l]
 //
 //go:noinline
@@ -829,6 +829,38 @@ func laneScaleAVX512F32(rows int, cols int, x unsafe.Pointer, ldx int, u unsafe.
 
 //go:noescape
 func laneScaleAVX512F64(rows int, cols int, x unsafe.Pointer, ldx int, u unsafe.Pointer, v unsafe.Pointer)
+
+// LaneSaturate computes
+//
+//	t = scale·(x[j*16+l] − thresholds[l])
+//	dst[j*16+l] = caps[j*16+l]·exp(min(max(t, floor), 0)) // exp(floor) must be normal
+//	open[l] += Σ_j dst[j*16+l] where t < 0, and capped[l] += the rest
+//
+//go:noinline
+func LaneSaturate(variant Variant, cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64) {
+	switch variant {
+	case AVX2F32:
+		laneSaturateAVX2F32(cols, dst, open, capped, caps, scale, x, thresholds, floor)
+	case AVX2F64:
+		laneSaturateAVX2F64(cols, dst, open, capped, caps, scale, x, thresholds, floor)
+	case AVX512F32:
+		laneSaturateAVX512F32(cols, dst, open, capped, caps, scale, x, thresholds, floor)
+	default:
+		laneSaturateAVX512F64(cols, dst, open, capped, caps, scale, x, thresholds, floor)
+	}
+}
+
+//go:noescape
+func laneSaturateAVX2F32(cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64)
+
+//go:noescape
+func laneSaturateAVX2F64(cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64)
+
+//go:noescape
+func laneSaturateAVX512F32(cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64)
+
+//go:noescape
+func laneSaturateAVX512F64(cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64)
 
 // Overrelax computes
 //

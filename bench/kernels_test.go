@@ -8,12 +8,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gromov/gromov/asm"
-	"github.com/gromov/gromov/internal/testenv"
-	. "github.com/gromov/gromov/kernels"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gromov/gromov/asm"
+	"github.com/gromov/gromov/internal/testenv"
+	. "github.com/gromov/gromov/kernels"
 )
 
 func uniform[F Float](n int) []F {
@@ -181,12 +182,13 @@ func uniformMatrix[F Float](rows, cols int) (x Matrix[F]) {
 func BenchmarkLanes(b *testing.B) {
 	for _, n := range []int{8, 17, 32, 64} {
 		x, dst, square := uniformMatrix[float32](n, n*Lanes), uniformMatrix[float32](n, n*Lanes), uniformMatrix[float32](n, n)
-		u, sums, p, v := make([]float32, n*Lanes), make([]float32, n*Lanes), uniform[float32](n), uniform[float32](n*Lanes)
+		u, sums, p, v := make([]float32, n*Lanes), make([]float32, n*Lanes), uniform[float32](n*Lanes), uniform[float32](n*Lanes)
 		// The kernels that work in place get factors of 1, so that no entry becomes subnormal.
 		ones, scaling, entries := slices.Repeat([]float32{1}, n*Lanes), uniform[float32](n*Lanes), n*n*Lanes
 		benchmarkEach(b, n, []pass{
 			{"LaneGibbs", entries, func(t *Team) { LaneGibbs(t, dst, u, 1, x, v, -25) }},
 			{"LaneSweep", entries, func(t *Team) { LaneSweep(t, u, sums, x, p, v) }},
+			{"LaneSaturate", n * Lanes, func(t *Team) { LaneSaturate(t, u, sums[:Lanes], dst.Data[:Lanes], p, 1, v, p[:Lanes], -25) }},
 			{"LaneScale", entries, func(t *Team) { LaneScale(t, x, ones, ones) }},
 			{"LaneMul", entries, func(t *Team) { LaneMul(t, dst, x, square) }},
 			{"Overrelax", n * Lanes, func(t *Team) { Overrelax(t, scaling, v, v, 0.5) }},

@@ -21,7 +21,7 @@ var laneKernels = []kernel{
 	},
 	{
 		name:    "LaneSweep",
-		formula: "u[i*16+l] = p[i] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]\nsums[j*16+l] += Σ_i u[i*16+l]·x[i*ldx+j*16+l]",
+		formula: "u[i*16+l] = p[i*16+l] / Σ_j x[i*ldx+j*16+l]·v[j*16+l]\nsums[j*16+l] += Σ_i u[i*16+l]·x[i*ldx+j*16+l]",
 		params:  "rows int, cols int, u ptr, sums ptr, x ptr, ldx int, p ptr, v ptr",
 		body:    laneSweep,
 	},
@@ -30,6 +30,14 @@ var laneKernels = []kernel{
 		formula: "x[i*ldx+j*16+l] *= u[i*16+l]·v[j*16+l]",
 		params:  "rows int, cols int, x ptr, ldx int, u ptr, v ptr",
 		body:    laneScale,
+	},
+	{
+		name: "LaneSaturate",
+		formula: "t = scale·(x[j*16+l] − thresholds[l])\n" +
+			"dst[j*16+l] = caps[j*16+l]·exp(min(max(t, floor), 0)) // exp(floor) must be normal\n" +
+			"open[l] += Σ_j dst[j*16+l] where t < 0, and capped[l] += the rest",
+		params: "cols int, dst ptr, open ptr, capped ptr, caps ptr, scale float64, x ptr, thresholds ptr, floor float64",
+		body:   laneSaturate,
 	},
 	{
 		name:    "Overrelax",
@@ -131,9 +139,8 @@ func laneSweep(e *emitter) {
 			})
 			factors := make([][]vec, count)
 			for i := range rows {
-				mass := e.broadcast(Mem{Base: p, Disp: i * e.size})
 				for part, dot := range e.foldBlocks(e.addTo(), dots[i]) {
-					factors[i] = append(factors[i], e.div(mass, dot))
+					factors[i] = append(factors[i], e.div(e.clone(e.inBlock(p, i*e.perBlock()+part)), dot))
 					e.VMOVUPS(factors[i][part], e.inBlock(u, i*e.perBlock()+part))
 				}
 			}
@@ -146,7 +153,7 @@ func laneSweep(e *emitter) {
 					c.store(sum, sums)
 				}
 			})
-			e.ADDQ(U32(count*e.size), p)
+			e.ADDQ(U32(count*batch*e.size), p)
 			e.ADDQ(U32(count*batch*e.size), u)
 		})
 	}
@@ -162,6 +169,27 @@ func laneScale(e *emitter) {
 			}
 		})
 	}, x, u)
+}
+
+// laneSaturate keeps its sums in memory, which leaves the registers to the exponential.
+func laneSaturate(e *emitter) {
+	dst, open, capped, caps, x, thresholds := e.word("dst"), e.word("open"), e.word("capped"), e.word("caps"), e.word("x"), e.word("thresholds")
+	scale, floor, zero, function := e.scalar("scale"), e.scalar("floor"), e.zero(), e.exponential(false)
+	e.blocks(function.unroll, func(chunks []chunk) {
+		for group := range slices.Chunk(chunks, function.unroll) {
+			values := function.of(several(len(group), func(i int) vec {
+				excess := e.sub(group[i].load(x), e.inBlock(thresholds, group[i].part()))
+				return e.atMost(e.atLeast(e.mul(excess, scale), floor), zero)
+			}))
+			for i, c := range group {
+				mass := e.mul(values[i], c.source(caps))
+				c.store(mass, dst)
+				below := e.only(e.compare(c.load(x), less, e.inBlock(thresholds, c.part())), mass)
+				e.VMOVUPS(e.add(below, e.inBlock(open, c.part())), e.inBlock(open, c.part()))
+				e.VMOVUPS(e.add(e.sub(mass, below), e.inBlock(capped, c.part())), e.inBlock(capped, c.part()))
+			}
+		}
+	})
 }
 
 func overrelax(e *emitter) {

@@ -38,12 +38,29 @@ func LaneSweep[F Float](u, sums []F, x Matrix[F], p, v []F) {
 				entry, weight := (*[together]F)(row[at:]), (*[together]F)(v[at:])
 				s0, s1, s2, s3 = s0+entry[0]*weight[0], s1+entry[1]*weight[1], s2+entry[2]*weight[2], s3+entry[3]*weight[3]
 			}
-			s0, s1, s2, s3 = p[i]/s0, p[i]/s1, p[i]/s2, p[i]/s3
+			mass := (*[together]F)(p[i*Lanes+l:])
+			s0, s1, s2, s3 = mass[0]/s0, mass[1]/s1, mass[2]/s2, mass[3]/s3
 			*(*[together]F)(u[i*Lanes+l:]) = [together]F{s0, s1, s2, s3}
 			for at := l; at < len(row); at += Lanes {
 				entry, sum := (*[together]F)(row[at:]), (*[together]F)(sums[at:])
 				sum[0], sum[1], sum[2], sum[3] = sum[0]+s0*entry[0], sum[1]+s1*entry[1], sum[2]+s2*entry[2], sum[3]+s3*entry[3]
 			}
+		}
+	}
+}
+
+// LaneSaturate computes dst[j] = caps[j]·exp(min(max(scale·(x[j] − threshold), floor), 0)) in each lane. It adds
+// dst[j] to open where x[j] is below the threshold, and otherwise to capped.
+func LaneSaturate[F Float](dst, open, capped, caps []F, scale F, x, thresholds []F, floor F) {
+	for at, value := range x {
+		dst[at] = min(max(scale*(value-thresholds[uint(at)%Lanes]), floor), 0)
+	}
+	Exp(dst, dst)
+	for at, value := range x {
+		if dst[at] *= caps[at]; value < thresholds[uint(at)%Lanes] {
+			open[uint(at)%Lanes] += dst[at]
+		} else {
+			capped[uint(at)%Lanes] += dst[at]
 		}
 	}
 }

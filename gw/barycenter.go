@@ -37,7 +37,7 @@ type BarycenterResult struct {
 	Plans [][]float64
 	// Discrepancies are those of Plans.
 	Discrepancies []float64
-	// Objective is Σ Lambda·(discrepancy + ε·KL). No round raises it.
+	// Objective is Σ Lambda·(discrepancy + ε·KL + the inputs' penalty). No round raises it.
 	Objective float64
 	// Epsilon is the ε that was used.
 	Epsilon float64
@@ -102,6 +102,8 @@ func (o *BarycenterOptions) check(c *config.Config, v *config.Survey, n int) err
 		return fault.Invalid("the barycenter's size is %d; it needs at least one point", n)
 	case o.MaxRounds < 0:
 		return count.Refuse(fault.Name("MaxRounds"), float64(o.MaxRounds))
+	case c.Marginals[0].IsRelaxed():
+		return fault.Invalid("%v would let the barycenter's own points go unmatched, and so undefined; relax the inputs with %v", fault.Name("MarginalA"), fault.Name("MarginalB"))
 	case o.CustomLoss != nil && o.CustomLoss.Inverse == nil:
 		return fault.Invalid("a barycenter needs %v, the inverse of F1′/H1′", fault.Name("CustomLoss.Inverse"))
 	}

@@ -23,10 +23,10 @@ const mostReserved = bytesize.GiB
 
 // A demand is all that the memory of a call on one pair depends on.
 type demand struct {
-	a, b             geometry.Extent
-	anchors          int
-	linear, entropic bool
-	isTransport      bool
+	a, b                      geometry.Extent
+	anchors                   int
+	linear, entropic, relaxed bool
+	isTransport               bool
 }
 
 // admit refuses a call that could exceed the budget. It reserves all that the call could need if the budget
@@ -34,6 +34,7 @@ type demand struct {
 func (s *Solver) admit(d demand, opt *Options) error {
 	c, hasPlan := &s.config, len(opt.Plan) >= d.a.N*d.b.N
 	d.anchors, d.linear, d.entropic = len(opt.Anchors), opt.FeatureWeight > 0, opt.Epsilon+opt.RelativeEpsilon > 0
+	d.relaxed = c.IsRelaxed()
 	ahead := s.use == manyCalls && hasPlan && d != s.reserved
 	if c.Budget == 0 && !ahead {
 		return nil
@@ -56,6 +57,9 @@ func (s *Solver) admit(d demand, opt *Options) error {
 }
 
 func (s *Solver) reserve(r *mem.Room, d *demand) {
+	if d.relaxed {
+		mem.Slices(r, d.a.N+d.b.N, &s.sums)
+	}
 	if d.isTransport {
 		s.plain.Reserve(r, d.a.N, d.b.N)
 		return
@@ -65,6 +69,6 @@ func (s *Solver) reserve(r *mem.Room, d *demand) {
 	s.a.Reserve(r, d.a)
 	s.b.Reserve(r, d.b)
 	if s.pair.Reserve(r, &shape); s.use == oneGradient {
-		gradient.Count(r, d.a, d.b)
+		gradient.Count(r, d.a, d.b, s.config.Marginals)
 	}
 }

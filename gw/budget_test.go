@@ -40,6 +40,8 @@ var unlikeMatrices = []family{
 var unlikeOptions = []gw.Options{
 	{}, {RelativeEpsilon: 0.05}, {FeatureWeight: 0.01, Anchors: [][2]int{{0, 0}}},
 	{RelativeEpsilon: 1e-4, FeatureWeight: 0.3, Anchors: [][2]int{{0, 0}}, Restarts: 1},
+	{MarginalA: gw.Partial(0.5)}, {MarginalA: gw.Partial(0.9), MarginalB: gw.RelativeUnbalanced(10), FeatureWeight: 0.2},
+	{MarginalA: gw.Free(), MarginalB: gw.Partial(0.7), RelativeEpsilon: 0.05},
 }
 
 // allocations counts the bytes of a first call, which testing.AllocsPerRun leaves out.
@@ -167,8 +169,11 @@ func TestNeedIsWithinTheDocumentedBound(t *testing.T) {
 				if !asPoints {
 					words += 2*n*m + 9*(n*n+m*m)
 				}
+				if opt.MarginalA != (gw.Marginal{}) {
+					words += 14*n*m + 2*(n*n+m*m) + 400*(n+m) + 1.3e7
+				}
 				if float64(need) > 8*words {
-					t.Errorf("%v, %+v, Points %v: the need is %d bytes, above %g", size, opt, asPoints, need, 8*words)
+					t.Errorf("%v, Points %v: the need is %d bytes, above %g, under %+v", size, asPoints, need, 8*words, opt)
 				}
 			}
 		}

@@ -23,12 +23,15 @@ import (
 // low-rank arithmetic or a sample of the points, and possibly of the plan one step earlier.
 type Result struct {
 	// Discrepancy is Σ L(A[i,k], B[j,l])·T[i,j]·T[k,l], fused with the features if they count.
-	// Objective adds ε·KL(T | p qᵀ). Neither is negative, unless a CustomLoss is.
+	// Objective adds ε·KL(T | p qᵀ) and the penalties of unbalanced sides. Neither is negative, unless a CustomLoss is.
 	Discrepancy, Objective float64
-	// Epsilon is the ε that was used.
-	Epsilon float64
-	// Plan has N_a×N_b entries, and the weights as its marginals.
+	// Epsilon is the ε that was used, and RhoA and RhoB the ρ of unbalanced sides.
+	Epsilon, RhoA, RhoB float64
+	// Plan has N_a×N_b entries, and a mass of 1. Its sums are the weights, unless a [Marginal] relaxes them.
 	Plan []float64
+	// MassA and MassB are those sums, if either side is relaxed: each point's matched mass. From a [Solver],
+	// they last until its next call.
+	MassA, MassB []float64
 	// Iterations counts the steps from the start that won.
 	Iterations int
 	// Residual is what Options.Tolerance bounds.
@@ -61,6 +64,7 @@ type Solver struct {
 	pair     pair.Solver
 
 	plain transport.Plain
+	sums  []float64
 }
 
 // Distance is the function [Distance]. With Options.Plan set and Options.Workers 1, it allocates
@@ -117,7 +121,7 @@ func (s *Solver) distance(a, b geometry.Input, opt *Options) (Result, error) {
 	}
 	plan := opt.plan(a.N * b.N)
 	r, err := s.pair.Solve(w, c, &s.a, &s.b, pair.Given{Init: opt.Init, Anchors: opt.Anchors}, plan)
-	return newResult(r, plan, err)
+	return s.result(r, plan, a.N, err)
 }
 
 // checkPair validates the size of an n×m plan, and the options that have its shape.
@@ -153,9 +157,17 @@ func (o *Options) plan(entries int) []float64 {
 	return make([]float64, entries)
 }
 
-func newResult(r search.Result, plan []float64, err error) (Result, error) {
+// result describes a plan of n rows.
+func (s *Solver) result(r search.Result, plan []float64, n int, err error) (Result, error) {
 	if errors.Is(err, ErrInvalidInput) {
 		return Result{}, err
 	}
-	return Result{r.Discrepancy, r.Objective, r.Epsilon, plan, r.Iterations, r.Residual, r.Starts, r.Agreeing}, err
+	result := Result{
+		Discrepancy: r.Discrepancy, Objective: r.Objective, Epsilon: r.Epsilon, RhoA: r.Rho[0], RhoB: r.Rho[1], Plan: plan,
+		Iterations: r.Iterations, Residual: r.Residual, Starts: r.Starts, Agreeing: r.Agreeing,
+	}
+	if s.config.IsRelaxed() {
+		result.MassA, result.MassB = s.masses(plan, n)
+	}
+	return result, err
 }

@@ -29,7 +29,7 @@ type GradientResult struct {
 }
 
 // Gradient solves as [Distance] does, and differentiates the objective at that plan, with
-// ε held at the value used. At ε = 0 the objective has kinks, and this is one generalised gradient.
+// ε and ρ held at the values used. At ε = 0 the objective has kinks, and this is one generalised gradient.
 // It forms N×N matrices even for Points.
 func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, error) {
 	if c := opt.CustomLoss; c != nil && (c.DF1 == nil || c.DF2 == nil || c.DH1 == nil || c.DH2 == nil) {
@@ -51,6 +51,7 @@ func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, err
 	}
 	rule := s.config.Search.Rule
 	rule.Observer = nil
-	gradients, err := gradient.At(&s.workspace, &s.config.Objective, inputs, [2]*geometry.Space{&s.a, &s.b}, result.Plan, result.Epsilon, rule)
+	s.config.Hold(result.Epsilon, [2]float64{result.RhoA, result.RhoB})
+	gradients, err := gradient.At(&s.workspace, &s.config.Objective, inputs, [2]*geometry.Space{&s.a, &s.b}, result.Plan, rule)
 	return GradientResult{result, SpaceGradient(gradients[0]), SpaceGradient(gradients[1])}, cmp.Or(fault.Fatal(err), unfinished, err)
 }

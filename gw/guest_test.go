@@ -50,6 +50,10 @@ func jobs(n int) []job {
 		{planar(random, 20), planar(random, 15), gw.Options{RelativeEpsilon: 1e-5}},
 		{ring, relabelled(random, ring), gw.Options{Epsilon: 0.1}},
 		{a, b, gw.Options{CustomLoss: &restatedSquare, Cost: uniform(random, a.N, b.N), FeatureWeight: 0.5}},
+		{a, b, gw.Options{MarginalB: gw.Partial(0.6)}},
+		{spatial(random, n), b, gw.Options{MarginalA: gw.RelativeUnbalanced(1), MarginalB: gw.Partial(0.8), RelativeEpsilon: 0.1}},
+		{gaussian(random, n), gaussian(random, n/2), gw.Options{Loss: gw.KL, MarginalA: gw.RelativeUnbalanced(20)}},
+		{a, b, gw.Options{MarginalA: gw.Free(), FeatureWeight: 0.2}},
 	}
 }
 
@@ -135,7 +139,11 @@ func TestSolverSurvivesCancellationsErrorsAndOtherProblems(t *testing.T) {
 		if err != nil && !errors.Is(err, context.Canceled) || !(r.Discrepancy >= 0 && r.Objective < math.Inf(1)) {
 			t.Fatalf("got %v with objective %g", err, r.Objective)
 		}
-		checkFeasible(t, j.a, j.b, r.Plan)
+		if r.MassA == nil {
+			checkFeasible(t, j.a, j.b, r.Plan)
+		} else {
+			checkSums(t, j.a, j.b, r, [2]binding{bindingOf(j.opt.MarginalA), bindingOf(j.opt.MarginalB)})
+		}
 		if _, err := solver.Distance(background, j.a, scaled(j.b, math.NaN()), j.opt); !errors.Is(err, gw.ErrInvalidInput) {
 			t.Fatal(err)
 		}

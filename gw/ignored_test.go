@@ -15,7 +15,7 @@ func TestTransportRefusesEveryOptionThatItCannotUse(t *testing.T) {
 		"Loss": {Loss: gw.KL}, "CustomLoss": {CustomLoss: &restatedSquare}, "FeatureWeight": {FeatureWeight: 1}, "Cost": {Cost: problem.Cost},
 		"Init": {Init: problem.Cost}, "Anchors": {Anchors: [][2]int{{0, 0}}}, "Restarts": {Restarts: 1}, "Seed": {Seed: 1},
 	}
-	const used = " Epsilon RelativeEpsilon Tolerance MaxIterations SingleStart Plan Workers Backend MaxEntries MaxMemory Progress "
+	const used = " MarginalA MarginalB Epsilon RelativeEpsilon Tolerance MaxIterations SingleStart Plan Workers Backend MaxEntries MaxMemory Progress "
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[gw.Options]()) {
 		if strings.Contains(used, " "+field.Name+" ") {
 			continue

@@ -38,6 +38,9 @@ type Options struct {
 	// FeatureWeight > 0.
 	Cost []float64
 
+	// MarginalA and MarginalB let a plan leave out part of a or of b. In a barycenter, b is each input.
+	MarginalA, MarginalB Marginal
+
 	// Tolerance bounds, for ε > 0, the L1 change of the plan under one more step, and for ε = 0 the
 	// relative decrease in a step; 0 means 1e-6. For a barycenter it bounds the relative decrease
 	// in a round; 0 means 1e-5.
@@ -152,6 +155,9 @@ func (o *Options) config(custom *loss.Loss) (c config.Config, err error) {
 	if c.Backend, err = o.Backend.Resolve(); err != nil {
 		return c, fault.Invalid("%v: %v", fault.Name("Backend"), err)
 	}
+	if c.Marginals, err = o.marginals(); err != nil {
+		return c, err
+	}
 	c.Loss, err = o.loss(custom)
 	return c, err
 }
@@ -174,6 +180,11 @@ func (o *Options) batch(ctx context.Context, argument string, spaces []Space) (*
 		return nil, nil, config.Survey{}, fault.Invalid("%v, %v, %v and %v belong to one pair; leave them nil here",
 			fault.Name("Plan"), fault.Name("Init"), fault.Name("Cost"), fault.Name("Anchors"))
 	}
+	return o.pool(ctx, argument, spaces)
+}
+
+// pool is batch for a call that may have the options of one pair.
+func (o *Options) pool(ctx context.Context, argument string, spaces []Space) (*batch.Batch, []geometry.Input, config.Survey, error) {
 	c, err := o.config(new(loss.Loss))
 	if err := cmp.Or(err, checkContext(ctx)); err != nil {
 		return nil, nil, config.Survey{}, err

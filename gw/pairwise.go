@@ -14,7 +14,7 @@ import (
 
 // Pairwise returns the len(spaces)² discrepancies, with spaces[i] as the first argument in row i.
 // One ε serves all pairs. The diagonal is solved like any other entry, and is not 0 for ε > 0.
-// Under the square loss each pair is solved once, and the result is symmetric.
+// Under the square loss and equal marginals each pair is solved once, and the result is symmetric.
 //
 // With [ErrNotConverged] every entry is that of a feasible plan. With the context's error the
 // unfinished entries are NaN.
@@ -31,7 +31,7 @@ func Pairwise(ctx context.Context, spaces []Space, opt Options) ([]float64, erro
 	if err != nil {
 		return nil, err
 	}
-	result, symmetric, total := make([]float64, n*n), pool.Config.Loss.IsSquare, n*n
+	result, symmetric, total := make([]float64, n*n), pool.Config.IsSymmetric(), n*n
 	mem.Fill(result, math.NaN())
 	if symmetric {
 		total = n * (n + 1) / 2
@@ -58,7 +58,7 @@ type Pair struct {
 // finished: in no fixed order, but one call at a time. It stops at emit's first error, and returns it.
 // It reads pairs thousands ahead of the results, so they must not wait for one.
 // ε and the values are those of [Pairwise] on the same spaces, whichever pairs are listed;
-// under the square loss, list them with i ≤ j.
+// where that is symmetric, list them with i ≤ j.
 func PairwiseStream(ctx context.Context, spaces []Space, pairs iter.Seq2[int, int], opt Options, emit func(Pair) error) error {
 	if pairs == nil || emit == nil {
 		return fault.Invalid("PairwiseStream needs pairs, such as a PairRange, and a function to emit them to")

@@ -25,11 +25,12 @@ type TransportResult struct {
 	Result
 	// F and G are the dual potentials. For ε > 0, Plan[i,j] = P[i]·Q[j]·exp((F[i] + G[j] − Cost[i,j])/ε).
 	// For ε = 0, F[i] + G[j] ≤ Cost[i,j], with equality where Plan has mass.
+	// On a relaxed side, the plan's sums are those allowed that make their mean of F or G, plus the penalty, least.
 	// They are nil after the context's error.
 	F, G []float64
 }
 
-// Transport minimises ⟨Cost, T⟩ + ε·KL(T | P Qᵀ): exactly for ε = 0, and otherwise until the
+// Transport minimises ⟨Cost, T⟩ + ε·KL(T | P Qᵀ), under the marginals of the options: exactly for ε = 0, and otherwise until the
 // marginals are off by less than Tolerance, before the plan is rounded onto them.
 // An iteration is one sweep over the plan for ε > 0, and the whole solve for ε = 0.
 // The problem is convex and has no structure, so the options for starts, losses and features are errors.
@@ -54,12 +55,13 @@ func (s *Solver) Transport(ctx context.Context, problem TransportProblem, opt Op
 	if err := s.config.Limit.Check("the plan", n, m); err != nil {
 		return TransportResult{}, err
 	}
+	s.plain.Marginals = s.config.Marginals
 	if err := s.admit(demand{a: geometry.Extent{N: n}, b: geometry.Extent{N: m}, isTransport: true}, &opt); err != nil {
 		return TransportResult{}, err
 	}
 	plan := opt.plan(len(problem.Cost)) // which Solve holds to n·m
 	r, f, g, err := s.plain.Solve(&s.workspace, transport.Input(problem), s.config.Epsilon, s.config.Search.Rule, plan)
-	result, err := newResult(search.Result{Result: r, Starts: 1, Agreeing: 1}, plan, err)
+	result, err := s.result(search.Result{Result: r, Starts: 1, Agreeing: 1}, plan, n, err)
 	return TransportResult{result, f, g}, err
 }
 

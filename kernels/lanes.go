@@ -33,16 +33,37 @@ func LaneGibbs[F Float](t *Team, dst Matrix[F], peaks []F, scale float64, x Matr
 	}
 }
 
-// LaneSweep is [Sweep] in each lane. All lanes share p, which has one element for each row.
+// LaneSweep is [Sweep] in each lane.
 func LaneSweep[F Float](t *Team, u, sums []F, x Matrix[F], p, v []F) {
-	need(inLanes(&x, u, v) && len(p) == x.Rows && len(sums) == len(v), "LaneSweep")
+	need(inLanes(&x, u, v) && len(p) == len(u) && len(sums) == len(v), "LaneSweep")
 	clear(sums)
 	var s split
 	for s.over(t, x.Rows, x.Cols); s.next(); {
 		if k, lo, hi, u := t.Backend(), s.lo, s.hi, u[s.lo*Lanes:s.hi*Lanes]; k == Generic {
-			generic.LaneSweep(u, sums, x.plain(lo, hi), p[lo:hi], v)
+			generic.LaneSweep(u, sums, x.plain(lo, hi), p[lo*Lanes:hi*Lanes], v)
 		} else {
-			asm.LaneSweep(variant[F](k), hi-lo, x.Cols/Lanes, out(u), out(sums), x.in(lo, hi), x.Stride, in(p[lo:hi]), in(v))
+			asm.LaneSweep(variant[F](k), hi-lo, x.Cols/Lanes, out(u), out(sums), x.in(lo, hi), x.Stride, in(p[lo*Lanes:hi*Lanes]), in(v))
+		}
+	}
+}
+
+// LaneSaturate fills caps as far as scores reach a threshold, in each lane:
+//
+//	dst[j] = caps[j]·exp(min(scale·(x[j] − threshold), 0)), with no exponent below floor.
+//
+// It writes the sum of dst over the scores below the threshold to open, and that over the others to capped.
+// It is the step of Sinkhorn's iteration on a side whose sums are relaxed. dst must not overlap x.
+func LaneSaturate[F Float](t *Team, dst, open, capped, caps []F, scale float64, x, thresholds []F, floor float64) {
+	need(len(x)%Lanes == 0 && len(dst) == len(x) && len(caps) == len(x) && len(open) == Lanes && len(capped) == Lanes && len(thresholds) == Lanes, "LaneSaturate")
+	floor = max(floor, leastExponent[F]())
+	clear(open)
+	clear(capped)
+	var s split
+	for s.over(t, len(x)/Lanes, Lanes); s.next(); {
+		if k, lo, hi := t.Backend(), s.lo*Lanes, s.hi*Lanes; k == Generic {
+			generic.LaneSaturate(dst[lo:hi], open, capped, caps[lo:hi], F(scale), x[lo:hi], thresholds, F(floor))
+		} else {
+			asm.LaneSaturate(variant[F](k), s.hi-s.lo, out(dst[lo:hi]), out(open), out(capped), in(caps[lo:hi]), scale, in(x[lo:hi]), in(thresholds), floor)
 		}
 	}
 }

@@ -30,15 +30,31 @@ func checkLanes[F Float](r *rig[F], n, m int) {
 		r.near("LaneMul", F(got), sum(m, func(k int) float64 { return at(kernel, i, k*Lanes+j%Lanes) * at(b, j/Lanes, k) }), longSum(m))
 	})
 
-	p, u, v, sums := r.vector(n, 0.1, 1), r.vector(n*Lanes, 0, 0), r.vector(m*Lanes, 0.5, 2), r.vector(m*Lanes, 7, 7)
+	p, u, v, sums := r.vector(n*Lanes, 0.1, 1), r.vector(n*Lanes, 0, 0), r.vector(m*Lanes, 0.5, 2), r.vector(m*Lanes, 7, 7)
 	LaneSweep(r.team, u, sums, kernel, p, v)
 	for k, got := range u {
-		want := float64(p[k/Lanes]) / sum(m, func(j int) float64 { return at(kernel, k/Lanes, j*Lanes+k%Lanes) * float64(v[j*Lanes+k%Lanes]) })
+		want := float64(p[k]) / sum(m, func(j int) float64 { return at(kernel, k/Lanes, j*Lanes+k%Lanes) * float64(v[j*Lanes+k%Lanes]) })
 		r.near("LaneSweep's u", got, want, want*math.Sqrt(float64(m)))
 	}
 	for j, got := range sums {
 		want := sum(n, func(i int) float64 { return float64(u[i*Lanes+j%Lanes]) * at(kernel, i, j) })
 		r.near("LaneSweep's sums", got, want, want*math.Sqrt(float64(n)))
+	}
+	filled, open, capped, thresholds := r.vector(m*Lanes, 7, 7), r.vector(Lanes, 7, 7), r.vector(Lanes, 7, 7), r.vector(Lanes, -0.5, 0.5)
+	LaneSaturate(r.team, filled, open, capped, v, 2*scale, g, thresholds, floor)
+	var totals [2][Lanes]float64
+	for j, got := range filled {
+		exponent := 2 * scale * float64(g[j]-thresholds[j%Lanes])
+		r.near("LaneSaturate", got, float64(v[j])*math.Exp(min(max(exponent, floor), 0)), 8*float64(got))
+		if exponent < 0 {
+			totals[0][j%Lanes] += float64(got)
+		} else {
+			totals[1][j%Lanes] += float64(got)
+		}
+	}
+	for lane := range Lanes {
+		r.near("LaneSaturate's open mass", open[lane], totals[0][lane], longSum(m))
+		r.near("LaneSaturate's capped mass", capped[lane], totals[1][lane], longSum(m))
 	}
 	before := snapshot(kernel)
 	LaneScale(r.team, kernel, u, v)

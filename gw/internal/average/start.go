@@ -6,10 +6,16 @@ import (
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/batch"
+	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/mirror"
+	"github.com/gromov/gromov/gw/internal/pair"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/transport"
+	"github.com/gromov/gromov/kernels"
 )
 
 // chooseStarts returns the inputs to start from, and decides whether the plans will become stale. Plans
@@ -20,7 +26,7 @@ func (r *run) chooseStarts(from *State) []int {
 	heaviest := slices.DeleteFunc(slices.Clone(r.active), func(s int) bool { return r.lambda[s] < greatest })
 	typical := r.mostTypical(heaviest)
 	// A barycenter of two inputs lies on the way from one to the other, and their best plan stays the best.
-	geodesic := from.C == nil && len(r.active) <= 2 && r.Inputs[typical].Len() == r.Measure.Len()
+	geodesic := from.C == nil && !r.Batch.Config.IsRelaxed() && len(r.active) <= 2 && r.Inputs[typical].Len() == r.Measure.Len()
 	r.stale = !geodesic && !r.Batch.Config.Search.SingleStart && from.Fits[typical].Status == transport.Blank
 	richest := slices.MaxFunc(heaviest, func(a, b int) int { return cmp.Compare(momentsOf(r.Inputs[a])[1], momentsOf(r.Inputs[b])[1]) })
 	if !r.stale || from.C != nil || richest == typical {
@@ -76,12 +82,15 @@ func (r *run) mostTypical(candidates []int) int {
 // resample returns one input on the barycenter's points. It lays both along a line and matches
 // them in order, which merges neighbours or splits points as the sizes demand.
 func (r *run) resample(s int) (State, error) {
-	input, centre := r.Inputs[s], &r.Measure
+	input, centre, masses := r.Inputs[s], &r.Measure, r.Inputs[s].Weights
 	rows, cols := mem.Identity(make([]int32, centre.Len())), mem.Identity(make([]int32, input.Len()))
-	err := r.Batch.Alone(r.ctx, func(w *mem.Workspace, _ *batch.Memory) error {
+	err := r.Batch.Alone(r.ctx, func(w *mem.Workspace, m *batch.Memory) (err error) {
+		if masses, err = r.sharedMasses(w, m, s); err != nil {
+			return err
+		}
 		switch {
 		case w.Err() != nil: // the inputs may be only half prepared
-		case len(rows) == len(cols): // if the weights are the same in any order, this is a relabelling
+		case len(rows) == len(cols) && !r.Batch.Config.IsRelaxed(): // if the weights are the same in any order, this is a relabelling
 			mem.SortBy(rows, centre.Weights)
 			slices.SortFunc(cols, func(a, b int32) int {
 				return cmp.Or(cmp.Compare(input.Weights[a], input.Weights[b]), cmp.Compare(input.Kept[a], input.Kept[b]))
@@ -97,13 +106,36 @@ func (r *run) resample(s int) (State, error) {
 	}
 	state, lambda := State{Fits: r.newFits()}, make([]float64, len(r.Inputs))
 	layout := transport.Arrange(centre, &input.Measure)
+	p, q := centre.Weights, masses
 	if layout.Transposed {
-		rows, cols = cols, rows
+		rows, cols, p, q = cols, rows, q, p
 	}
 	state.Fits[s].Plan.Resize(len(rows), len(cols))
-	simplex.Add(state.Fits[s].Plan, 1, simplex.NorthWest(nil, layout.Rows.Weights, layout.Cols.Weights, rows, cols))
+	simplex.Add(state.Fits[s].Plan, 1, simplex.NorthWest(nil, p, q, rows, cols))
 	lambda[s] = 1
 	return state, r.update(&state, &State{}, []int{s}, lambda)
+}
+
+// sharedMasses returns the weights of an input, or for a relaxed one those of the part that it shares with
+// the next. A start that took in its outliers would draw the other inputs' outliers too.
+func (r *run) sharedMasses(w *mem.Workspace, m *batch.Memory, s int) ([]float64, error) {
+	c, input := r.Batch.Config, r.Inputs[s]
+	next := r.active[(slices.Index(r.active, s)+1)%len(r.active)]
+	if rule := c.Marginals[loss.Second]; !rule.IsRelaxed() || rule.Kind == marginal.Free || !c.Loss.IsSquare || next == s {
+		return input.Weights, nil
+	}
+	defer w.Release(w.Mark())
+	c.Marginals[loss.First], c.Search.Rule.Tolerance, c.Search.Aim = c.Marginals[loss.Second], loosestPlan, mirror.Estimate
+	plan := kernels.Dense(input.N, r.Inputs[next].N, mem.Take[float64](w, input.N*r.Inputs[next].N))
+	if _, err := m.Pair.Solve(w, &c, input, r.Inputs[next], pair.Given{}, plan.Data); fault.Fatal(err) != nil {
+		return nil, err
+	}
+	sums, _ := marginal.Sums(w, plan)
+	masses := make([]float64, input.Len())
+	for i, at := range input.Kept {
+		masses[i] = sums[at]
+	}
+	return masses, nil
 }
 
 // A line orders a space's points so that similar ones are close, by halving between far-apart poles.

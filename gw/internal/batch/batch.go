@@ -54,7 +54,7 @@ func (b *Batch) PrepareBoth(ctx context.Context, argument string, inputs []geome
 
 // PrepareSeconds is PrepareBoth for inputs that are never first arguments.
 func (b *Batch) PrepareSeconds(ctx context.Context, argument string, inputs []geometry.Input, weights []float64) ([]*geometry.Space, error) {
-	if b.Config.Epsilon.Relative == 0 {
+	if !b.Config.IsRelative() {
 		return b.prepare(ctx, argument, inputs, loss.Second)
 	}
 	_, second, err := b.PrepareBoth(ctx, argument, inputs, weights)

@@ -40,7 +40,7 @@ func NewIndex(b *batch.Batch, inputs []geometry.Input) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{Config: b.Config, spaces: spaces}
-	if b.Config.Loss.IsSquare {
+	if b.Config.HasBounds() {
 		x.profiles = make([]bound.Profile, len(spaces))
 		err = b.Each(ctx, len(spaces), func(w *mem.Workspace, m *batch.Memory, i int) error {
 			return m.Bounder.Describe(w, &x.profiles[i], spaces[i])

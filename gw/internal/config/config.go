@@ -23,15 +23,22 @@ type Config struct {
 	Seats   int // the most pairs that the budget lets a batch solve at once; 0 for any number
 }
 
+// HasBounds reports whether the lower bounds of package bound hold.
+func (c *Config) HasBounds() bool { return c.Loss.IsSquare && !c.IsRelaxed() }
+
 // Extent returns that of an input whose shape has been checked.
 func (c *Config) Extent(in geometry.Input) geometry.Extent {
-	return in.Extent(c.Loss, c.UsesFeatures())
+	e := in.Extent(c.Loss, c.UsesFeatures())
+	if c.IsRelaxed() && !c.Loss.IsSquare {
+		e.Own = e.Dense
+	}
+	return e
 }
 
 // Geometry returns how to prepare a space for a role, against spaces of up to partner points. Without a
 // numberer, its points keep their order.
 func (c *Config) Geometry(role loss.Role, partner int, by *geometry.Numberer) geometry.Config {
-	return geometry.Config{Loss: c.Loss, Role: role, Features: c.UsesFeatures(), Limit: c.Limit, Partner: partner, Numberer: by}
+	return geometry.Config{Loss: c.Loss, Role: role, Features: c.UsesFeatures(), Relaxed: c.Marginals[role].IsRelaxed(), Limit: c.Limit, Partner: partner, Numberer: by}
 }
 
 // A Survey checks the shapes of the spaces of one call, before anything is allocated.

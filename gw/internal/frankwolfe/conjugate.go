@@ -18,7 +18,8 @@ const mostKept = 0.99
 // of that step (Mitradjieva and Lindberg, 2013).
 type target struct {
 	plan, gain mem.Matrix
-	shortSteps int // in a row
+	penalty    float64 // at least that of the plan
+	shortSteps int     // in a row
 }
 
 func (s *target) count(length float64) {
@@ -48,6 +49,7 @@ func (d *descent) stepConjugately(toVertex line) (rise float64) {
 		kernels.Axpby(t, s.gain.Data, kept, s.gain.Data, 1-kept, d.vertexGain.Data)
 	}
 	simplex.Add(s.plan, 1-kept, d.vertex)
+	s.penalty = kept*s.penalty + (1-kept)*d.vertexPenalty
 	if rise > 0 {
 		kernels.Axpby(t, d.it.Plan.Data, 1-length, d.it.Plan.Data, length, s.plan.Data)
 		kernels.Axpby(t, d.gain.Data, 1-length, d.gain.Data, length, s.gain.Data)
@@ -69,5 +71,9 @@ func (d *descent) blend(toVertex line) (kept float64, way line) {
 		kept = min(mixed/(mixed-old), mostKept)
 	}
 	rest := 1 - kept
-	return kept, line{kept*slope + rest*toVertex.slope, kept*kept*old + 2*kept*rest*mixed + rest*rest*toVertex.curvature}
+	return kept, line{
+		slope:     kept*slope + rest*toVertex.slope,
+		curvature: kept*kept*old + 2*kept*rest*mixed + rest*rest*toVertex.curvature,
+		penalty:   kept*(s.penalty-d.penalty) + rest*toVertex.penalty,
+	}
 }

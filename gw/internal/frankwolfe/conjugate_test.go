@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/frankwolfe"
-	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/vertex"
 )
 
 func TestConjugateStepsReachAMinimumInsideAFace(t *testing.T) {
@@ -21,7 +21,7 @@ func TestConjugateStepsReachAMinimumInsideAFace(t *testing.T) {
 		p.MakeFeasible(w, it)
 		seen := values{p.Discrepancy(it.Value)}
 		m := stop.Rule{Tolerance: 1e-8, MaxIterations: 100000, Observer: &seen}.Begin()
-		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(simplex.Solver)}, it, &m))
+		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
 		steps += m.Iterations
 
 		plan := testkit.Flat(it.Plan)
@@ -31,8 +31,8 @@ func TestConjugateStepsReachAMinimumInsideAFace(t *testing.T) {
 			testkit.Close(t, "a step's rise", max(seen[i]-seen[i-1], 0), 0, 1e-14)
 		}
 		gain := testkit.Gain(a, b, plan)
-		for _, vertex := range vertices {
-			testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, vertex)-testkit.Dot(gain, plan), 0), 0, 1e-3)
+		for _, corner := range vertices {
+			testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, corner)-testkit.Dot(gain, plan), 0), 0, 1e-3)
 		}
 	}
 	testkit.AtMost(t, "steps", steps, 14000) // about 27,000 towards single vertices

@@ -1,11 +1,15 @@
 // Package frankwolfe finds a stationary plan for ε = 0, by the conditional-gradient method of Frank
 // and Wolfe (1956) as Vayer et al. (2019) apply it: each step moves the plan towards the vertex that
 // its gain favours, by the best amount, since φ is quadratic along the way.
+//
+// Penalties on the sums are left to the oracle, and taken as linear along the way, which can only overstate
+// them (Bredies, Lorenz and Maass, 2009).
 package frankwolfe
 
 import (
 	"math"
 
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/simplex"
@@ -24,7 +28,7 @@ const leastHeadroom = 1e-8
 // An Oracle finds the vertex of the feasible plans that a gain favours most.
 type Oracle interface {
 	// Reset sets the marginals, and starts from a guess at the column potentials of a gain.
-	Reset(w *mem.Workspace, p, q []float64, gain mem.Matrix, potential []float64)
+	Reset(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64)
 	// Solve goes on from the last vertex.
 	Solve(gain mem.Matrix) error
 	// Plan appends the vertex, row by row.
@@ -74,8 +78,9 @@ type descent struct {
 	p  *problem.Problem
 	it *transport.Iterate
 
-	gain, vertexGain mem.Matrix
-	target           target
+	gain, vertexGain       mem.Matrix
+	target                 target
+	penalty, vertexPenalty float64
 }
 
 // A step goes the best share of the way to the vertex, or all of it.
@@ -121,14 +126,10 @@ func (d *descent) begin() error {
 	if err := d.w.Err(); err != nil {
 		return err
 	}
-	d.Oracle.Reset(d.w, d.p.Rows.Weights, d.p.Cols.Weights, d.gain, d.it.Potential)
+	d.Oracle.Reset(d.w, &d.p.Sides, d.gain, d.it.Potential)
 	mem.Resize(d.gain.Rows+d.gain.Cols, &d.vertex, &d.previous)
 	d.vertex, d.vertexGain = d.vertex[:0], d.p.Take(d.w)
-	var linear []float64
-	if d.p.HasLinear() {
-		linear = d.p.Linear.Data
-	}
-	kernels.Copy(&d.w.Team, d.vertexGain.Data, linear)
+	d.p.GainOf(d.w, d.vertexGain, nil)
 	return d.w.Err()
 }
 
@@ -139,6 +140,12 @@ func (d *descent) nextVertex() error {
 	copy(d.it.Potential, d.Oracle.Potential())
 	d.vertex, d.previous = d.Oracle.Plan(d.previous[:0]), d.vertex
 	d.p.AddChange(d.w, d.vertexGain, d.previous, d.vertex)
+	if sides := &d.p.Sides; sides.ArePenalised() {
+		defer d.w.Release(d.w.Mark())
+		rows, cols := mem.Zeros[float64](d.w, d.gain.Rows), mem.Zeros[float64](d.w, d.gain.Cols)
+		simplex.AddSums(rows, cols, 1, d.vertex)
+		d.penalty, d.vertexPenalty = sides.PenaltyOf(d.w, d.it.Plan), sides.Rows.Penalty(rows)+sides.Cols.Penalty(cols)
+	}
 	return d.w.Err()
 }
 
@@ -147,6 +154,7 @@ func (d *descent) step() (rise float64) {
 	t, plan := &d.w.Team, d.it.Plan.Data
 	way := line{slope: simplex.Dot(d.vertex, d.gain) - kernels.Dot(t, plan, d.gain.Data)}
 	way.curvature = simplex.Dot(d.vertex, d.vertexGain) - kernels.Dot(t, plan, d.vertexGain.Data) - way.slope
+	way.penalty = d.vertexPenalty - d.penalty
 	if d.target.shortSteps >= zigzagSteps {
 		return d.stepConjugately(way)
 	}
@@ -158,11 +166,11 @@ func (d *descent) step() (rise float64) {
 	return rise
 }
 
-// A line is φ along a way, less its value at the start: slope·t + curvature·t²/2, for t in [0, 1].
-type line struct{ slope, curvature float64 }
+// A line is φ along a way, less its value at the start: (slope − penalty)·t + curvature·t²/2, for t in [0, 1].
+type line struct{ slope, curvature, penalty float64 }
 
 func (l line) search() (length, rise float64) {
-	length = 1
+	length, l.slope = 1, l.slope-l.penalty
 	if l.curvature < 0 {
 		length = min(max(l.slope, 0)/-l.curvature, 1)
 	}
@@ -185,5 +193,5 @@ func (d *descent) move(length float64) {
 // relative returns a rise as a share of what is left to gain.
 func (d *descent) relative(rise float64) float64 {
 	significant := max(rise-massNoise-(productNoise+rowNoise*float64(d.gain.Rows))*d.p.Size, 0)
-	return min(significant/max(d.p.Headroom(d.it.Value), leastHeadroom*d.p.Size), 1)
+	return min(significant/max(d.p.Headroom(d.it.Value-d.penalty), leastHeadroom*d.p.Size), 1)
 }

@@ -4,10 +4,11 @@ import (
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/frankwolfe"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/vertex"
 )
 
 type values []float64
@@ -26,7 +27,7 @@ func TestDescendsToAPlanThatNoVertexImproves(t *testing.T) {
 		p.MakeFeasible(w, it)
 		seen := values{p.Discrepancy(it.Value)}
 		m := stop.Rule{Tolerance: 1e-7, MaxIterations: 10000, Observer: &seen}.Begin()
-		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(simplex.Solver)}, it, &m))
+		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
 
 		plan := testkit.Flat(it.Plan)
 		testkit.Feasible(t, plan, a.Weights, b.Weights)
@@ -35,21 +36,21 @@ func TestDescendsToAPlanThatNoVertexImproves(t *testing.T) {
 			testkit.Close(t, "a step's rise", max(seen[i]-seen[i-1], 0), 0, 1e-14)
 		}
 		gain := testkit.Gain(a, b, plan)
-		for _, vertex := range vertices {
-			testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, vertex)-testkit.Dot(gain, plan), 0), 0, 1e-3)
+		for _, corner := range vertices {
+			testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, corner)-testkit.Dot(gain, plan), 0), 0, 1e-3)
 		}
 	}
 }
 
 // A counter is an oracle that counts its fresh starts.
 type counter struct {
-	simplex.Solver
+	vertex.Oracle
 	resets int
 }
 
-func (c *counter) Reset(w *mem.Workspace, p, q []float64, gain mem.Matrix, potential []float64) {
+func (c *counter) Reset(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64) {
 	c.resets++
-	c.Solver.Reset(w, p, q, gain, potential)
+	c.Oracle.Reset(w, sides, gain, potential)
 }
 
 func TestStepsShareOneBasisAndUpdateOneGain(t *testing.T) {
@@ -74,7 +75,7 @@ func TestIteratesPotentialsStartTheOracle(t *testing.T) {
 	pivots := func() int {
 		w.Tally.Pivots = 0
 		m := testkit.Rule.Begin()
-		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(simplex.Solver)}, it, &m))
+		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
 		return w.Tally.Pivots
 	}
 	pivots()
@@ -88,6 +89,6 @@ func TestJumpFollowsTheHint(t *testing.T) {
 	a := testkit.Regular(r, 12)
 	p, it := testkit.Pose(t, a, a, 0)
 	diagonal, m := testkit.Table(12, 12, func(i, j int) float64 { return float64(1-min(1, max(i-j, j-i))) / 12 }), testkit.Rule.Begin()
-	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, frankwolfe.Method{Oracle: new(simplex.Solver)}, testkit.Matrix[float64](12, 12, diagonal), it, &m))
+	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, testkit.Matrix[float64](12, 12, diagonal), it, &m))
 	testkit.Same(t, "the plan", testkit.Flat(it.Plan), diagonal, 1e-14)
 }

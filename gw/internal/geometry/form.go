@@ -19,6 +19,14 @@ func (f *Form[F]) IsSparse() bool { return f.Sparse.Sym.Rows > 0 }
 // Rank returns the size of Sym.
 func (f *Form[F]) Rank() int { return max(f.Sym.Rows, f.Sparse.Sym.Rows) }
 
+// Len returns the number of points.
+func (f *Form[F]) Len() int {
+	if f.HasBasis() {
+		return f.Basis.Cols
+	}
+	return f.Rank()
+}
+
 // HasBasis reports whether the form is factored.
 func (f *Form[F]) HasBasis() bool { return f.Basis.Rows > 0 }
 

@@ -58,6 +58,7 @@ func (s preparer) fromEntries(entries mem.Matrix, from source) error {
 		return s.fromSampledEntries(entries, from)
 	}
 	p.Resize(n, n)
+	s.hasMatrix = true
 	if !s.config.Loss.IsSquare {
 		if low, high, err = s.applyLoss(entries, from, &s.config.Loss.Terms[s.config.Role]); err != nil {
 			return err
@@ -119,6 +120,9 @@ func (s preparer) applyLoss(entries mem.Matrix, from source, terms *loss.Terms) 
 		return mapped, low, high, err
 	}
 	low, high = math.Inf(1), math.Inf(-1)
+	if s.config.Relaxed {
+		s.Own.Matrix.Resize(n, n)
+	}
 	for first := 0; first < n && !s.isLate(); first += height {
 		end := min(first+height, n)
 		f, _, _, err := apply(terms.F, rangeOfF, first, end)
@@ -126,6 +130,9 @@ func (s preparer) applyLoss(entries mem.Matrix, from source, terms *loss.Terms) 
 			return 0, 0, err
 		}
 		kernels.MatVec(t, meansOfF[first:end], f, s.Weights)
+		if s.config.Relaxed {
+			kernels.Convert(t, s.Own.Matrix.Slice(first, end, 0, n), f)
+		}
 		h, least, greatest, err := apply(terms.H, rangeOfH, first, end)
 		if err != nil {
 			return 0, 0, err
@@ -134,6 +141,9 @@ func (s preparer) applyLoss(entries mem.Matrix, from source, terms *loss.Terms) 
 		low, high = min(low, least), max(high, greatest)
 	}
 	s.MeanF = kernels.Dot(t, meansOfF, s.Weights)
+	if s.config.Relaxed && !s.isLate() {
+		s.keepOwnTerm()
+	}
 	return low, high, nil
 }
 

@@ -14,6 +14,7 @@ type Config struct {
 	Loss     *loss.Loss
 	Role     loss.Role
 	Features bool
+	Relaxed  bool // the plan's sums on this side may differ from the weights
 	Limit    check.Limit
 	// Partner bounds the size of the spaces that this one will meet.
 	Partner int
@@ -26,15 +27,16 @@ type Config struct {
 // Prepare fills s from an input whose shape has been checked. If the workspace is interrupted, s is
 // good only for its Measure and the value of the product plan.
 func (s *Space) Prepare(w *mem.Workspace, place fault.Place, in Input, config Config) error {
-	s.Place, s.sketched = place, 0
-	return preparer{s, w, &config}.prepare(in)
+	s.Place, s.sketched, s.hasMatrix = place, 0, false
+	s.Own.Matrix.Resize(0, 0)
+	return preparer{s, w, config}.prepare(in)
 }
 
 // A preparer is one call of Prepare.
 type preparer struct {
 	*Space
 	w      *mem.Workspace
-	config *Config
+	config Config
 }
 
 func (s preparer) prepare(in Input) error {

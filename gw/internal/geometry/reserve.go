@@ -15,6 +15,7 @@ type Extent struct {
 	Dense               int // the side of a matrix that is written out
 	Rank                int // of a basis
 	Skew                int // Dense, unless the matrix is sure to be symmetric
+	Own                 int // Dense, if an OwnTerm is kept
 }
 
 // MatrixExtent returns that of n points that are given by their matrix.
@@ -41,12 +42,12 @@ func (in *Input) Extent(l *loss.Loss, features bool) Extent {
 
 // Union returns an extent that bounds both.
 func (e Extent) Union(o Extent) Extent {
-	return Extent{max(e.N, o.N), max(e.Dimension, o.Dimension), max(e.Features, o.Features), max(e.Dense, o.Dense), max(e.Rank, o.Rank), max(e.Skew, o.Skew)}
+	return Extent{max(e.N, o.N), max(e.Dimension, o.Dimension), max(e.Features, o.Features), max(e.Dense, o.Dense), max(e.Rank, o.Rank), max(e.Skew, o.Skew), max(e.Own, o.Own)}
 }
 
 // Within returns the extent of the same spaces with at most n points.
 func (e Extent) Within(n int) Extent {
-	return Extent{min(e.N, n), e.Dimension, e.Features, min(e.Dense, n), min(e.Rank, n), min(e.Skew, n)}
+	return Extent{min(e.N, n), e.Dimension, e.Features, min(e.Dense, n), min(e.Rank, n), min(e.Skew, n), min(e.Own, n)}
 }
 
 // sparseEntries bounds what collect lists of a matrix with this side.
@@ -66,6 +67,7 @@ func (s *Space) Reserve(r *mem.Room, e Extent) {
 	s.Features.reserve(r, e.N, e.Features)
 	mem.Matrices(r, e.Dense, e.Dense, &s.dense.Sym)
 	mem.Matrices(r, e.Skew, e.Skew, &s.dense.Skew)
+	mem.Matrices(r, e.Own, e.Own, &s.Own.Matrix)
 	mem.Matrices(r, e.Rank, e.N, &s.factored.Basis)
 	mem.Matrices(r, e.Rank, e.Rank, &s.factored.Sym)
 	mem.Matrices(r, min(e.Rank, e.Skew), e.Rank, &s.factored.Skew)
@@ -82,7 +84,7 @@ func (e Extent) Scratch() float64 {
 	if e.N > samplePoints {
 		matrix += mem.Words(samplePoints, 2*samplePoints+e.Dimension)
 	}
-	return matrix + clouds + mem.Words(preparedVectors, e.N+mem.LineEntries)
+	return matrix + mem.Words(e.Own, e.Own) + clouds + mem.Words(preparedVectors, e.N+mem.LineEntries)
 }
 
 func (c *Cloud) reserve(r *mem.Room, n, d int) {

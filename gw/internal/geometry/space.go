@@ -37,8 +37,10 @@ type Space struct {
 	Rows      RowStatistics
 
 	Features Cloud
+	Own      OwnTerm
 
-	sketched        int // the rank at which a basis was found for the matrix, or 0
+	sketched        int  // the rank at which a basis was found for the matrix, or 0
+	hasMatrix       bool // dense holds P
 	points          Cloud
 	dense, factored Form[float64] // own the memory of Full and Model
 }

@@ -22,17 +22,17 @@ import (
 // Space has the fields of gw.SpaceGradient.
 type Space struct{ C, Points, Weights, Features []float64 }
 
-// At returns the gradients in two inputs, in the order of the loss's arguments, at their plan for an ε.
+// At returns the gradients in two inputs, in the order of the loss's arguments, at their plan. ε and ρ must be absolute.
 // With ErrNotConverged, those in the weights are less accurate than the rule asks.
-func At(w *mem.Workspace, o *problem.Objective, inputs [2]geometry.Input, prepared [2]*geometry.Space, plan []float64, epsilon float64, rule stop.Rule) (gradients [2]Space, err error) {
+func At(w *mem.Workspace, o *problem.Objective, inputs [2]geometry.Input, prepared [2]*geometry.Space, plan []float64, rule stop.Rule) (gradients [2]Space, err error) {
 	l, err := linearise(w, o, inputs, prepared, plan)
 	if err != nil {
 		return gradients, err
 	}
-	var tangent transport.Plain
+	tangent := transport.Plain{Marginals: o.Marginals, Differentiates: true}
 	rule.MaxIterations = math.MaxInt // the caller's limit is on the steps of the descent
 	in := transport.Input{N: inputs[0].N, M: inputs[1].N, Cost: l.cost.Data, P: inputs[0].Weights, Q: inputs[1].Weights}
-	_, f, g, unfinished := tangent.Solve(w, in, transport.Regularisation{Absolute: epsilon}, rule, nil)
+	_, f, g, unfinished := tangent.Solve(w, in, o.Epsilon, rule, nil)
 	if fault.Fatal(unfinished) != nil {
 		return gradients, unfinished
 	}
@@ -49,10 +49,11 @@ type side struct {
 	prepared *geometry.Space
 	terms    *loss.Terms
 	weights  []float64
+	sums     []float64 // of the plan
 	c        mem.Matrix
 	h        geometry.Form[float64]
 	features mem.Matrix
-	pull     []float64 // the derivative in the weights of the terms that no plan changes
+	pull     []float64 // the derivative in the weights of the terms of this side alone, if it is exact
 }
 
 // A linearisation is the objective around one plan.
@@ -63,7 +64,7 @@ type linearisation struct {
 	factor float64       // of h1·h2 in the objective
 	share  float64       // of the structure in it
 
-	// cost is the objective's gradient in the plan, less the terms of one row or one column.
+	// cost is the objective's gradient in the plan, less the terms of one row or one column of an exact side.
 	cost mem.Matrix
 }
 
@@ -81,7 +82,8 @@ func linearise(w *mem.Workspace, o *problem.Objective, inputs [2]geometry.Input,
 	}
 	for i := range l.sides {
 		s := &l.sides[i]
-		*s = side{in: inputs[i], prepared: prepared[i], terms: &o.Loss.Terms[i]}
+		*s = side{in: inputs[i], prepared: prepared[i], terms: &o.Loss.Terms[i], sums: make([]float64, inputs[i].N)}
+		kernels.MatVec(t, s.sums, l.plans[i], slices.Repeat([]float64{1}, l.plans[i].Cols))
 		err := l.load(s, offset)
 		if err == nil && o.UsesFeatures() {
 			err = l.loadFeatures(s, prepared[0].Features.Centre)
@@ -92,14 +94,27 @@ func linearise(w *mem.Workspace, o *problem.Objective, inputs [2]geometry.Input,
 	}
 	a, b := &l.sides[0], &l.sides[1]
 	var quadratic problem.Operator[float64]
-	quadratic.Load(t, &a.h, &b.h, -2*l.factor)
+	quadratic.Load(t, &a.h, &b.h, -2*l.factor, new(problem.SelfForms[float64]))
 	quadratic.Gain(w, l.cost, mem.Matrix{}, l.plans[0])
 	if o.Cost != nil {
 		kernels.Axpby(t, l.cost.Data, 1, l.cost.Data, o.FeatureWeight, o.Cost)
 	} else if o.UsesFeatures() {
 		kernels.Gemm(t, false, true, -2*o.FeatureWeight, a.features, b.features, 1, l.cost)
 	}
+	for i := range l.sides {
+		if s := &l.sides[i]; o.Marginals[i].IsRelaxed() {
+			l.addToCost(loss.Role(i), s.pull)
+			clear(s.pull)
+		}
+	}
 	return l, w.Err()
+}
+
+// addToCost adds a number for each point of a side to all its pairs.
+func (l *linearisation) addToCost(role loss.Role, costs []float64) {
+	factors := [2][]float64{slices.Repeat([]float64{1}, l.cost.Rows), slices.Repeat([]float64{1}, l.cost.Cols)}
+	factors[role] = costs
+	transport.Outer(l.w, l.cost, 1, factors[0], factors[1], 1)
 }
 
 func (l *linearisation) load(s *side, offset float64) error {
@@ -127,8 +142,8 @@ func (l *linearisation) load(s *side, offset float64) error {
 	if err != nil {
 		return err
 	}
-	kernels.MatVec(t, s.pull, f, s.weights)
-	kernels.VecMat(t, s.pull, s.weights, f)
+	kernels.MatVec(t, s.pull, f, s.sums)
+	kernels.VecMat(t, s.pull, s.sums, f)
 	mem.Rescale(t, s.pull, l.share, s.pull)
 	h, err := apply(s.terms.H)
 	if err != nil {
@@ -161,13 +176,13 @@ func (l *linearisation) of(role loss.Role, potential []float64) Space {
 	t, s, other, plan := &l.w.Team, &l.sides[role], &l.sides[1-role], l.plans[role]
 	n := s.in.N
 
-	// ∂/∂C = share·f′(C)∘p·pᵀ − factor·h′(C)∘(T·h(C_other)·Tᵀ)
+	// ∂/∂C = share·f′(C)∘r·rᵀ − factor·h′(C)∘(T·h(C_other)·Tᵀ)
 	c := zeros(n, n)
 	other.h.PullBack(l.w, c, plan)
-	for i, weight := range s.weights {
+	for i, weight := range s.sums {
 		row := c.Row(i)
 		for k, entry := range s.c.Row(i) {
-			if mass := l.share * weight * s.weights[k]; mass > 0 {
+			if mass := l.share * weight * s.sums[k]; mass > 0 {
 				row[k] = mass*s.terms.DF(entry) - l.factor*row[k]*s.terms.DH(entry)
 			} else {
 				row[k] = 0

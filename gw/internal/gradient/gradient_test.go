@@ -10,6 +10,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/transport"
 )
 
 // objective iterates the paper's step to its fixed point, for symmetric relations and one feature.
@@ -39,8 +40,8 @@ func TestAgreesWithFiniteDifferences(t *testing.T) {
 	in := [2]geometry.Input{testkit.Planar(r, 4), testkit.Cloud(r, 5, 2)}
 	in[0].Weights = []float64{1, 2, 3, 4}
 	_, plan := objective(in, share, epsilon)
-	o, prepared := problem.Objective{Loss: &loss.Square, FeatureWeight: share}, [2]*geometry.Space{testkit.Prepare(t, in[0]), testkit.Prepare(t, in[1])}
-	g, err := gradient.At(testkit.Workspace(t), &o, in, prepared, plan, epsilon, stop.Rule{Tolerance: 1e-11, MaxIterations: 1})
+	o, prepared := problem.Objective{Loss: &loss.Square, FeatureWeight: share, Epsilon: transport.Regularisation{Absolute: epsilon}}, [2]*geometry.Space{testkit.Prepare(t, in[0]), testkit.Prepare(t, in[1])}
+	g, err := gradient.At(testkit.Workspace(t), &o, in, prepared, plan, stop.Rule{Tolerance: 1e-11, MaxIterations: 1})
 	testkit.OK(t, err)
 
 	for name, c := range map[string]struct{ values, slopes []float64 }{

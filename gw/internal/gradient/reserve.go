@@ -2,6 +2,7 @@ package gradient
 
 import (
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/transport"
 )
@@ -11,9 +12,9 @@ import (
 const sideMatrices = 6
 
 // Count adds what [At] allocates to a room.
-func Count(r *mem.Room, a, b geometry.Extent) {
+func Count(r *mem.Room, a, b geometry.Extent, rules [2]marginal.Rule) {
 	var tangent mem.Room
-	new(transport.Plain).Reserve(&tangent, a.N, b.N)
+	(&transport.Plain{Marginals: rules}).Reserve(&tangent, a.N, b.N)
 	r.KeepBytes(tangent.Kept())
 	for _, e := range [...]geometry.Extent{a, b} {
 		r.Keep(sideMatrices*mem.Words(e.N, e.N) + mem.Words(e.N, a.N+b.N-e.N) + mem.Words(e.N, e.Dimension+2*e.Features))

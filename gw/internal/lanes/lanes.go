@@ -3,16 +3,14 @@
 package lanes
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
-	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
 )
 
@@ -38,7 +36,8 @@ type Options struct {
 	FirstHeat, LastHeat float64 // temperatures over the spread; none is below that of the problem
 	Steps, Sweeps       int     // at least 2, and at least 1 in each
 	Seed                uint64
-	Round               int // after the first, all starts are random
+	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
+	Round               int  // after the first, all starts are random
 }
 
 // A Field is the state of all starts, as matrices that are interleaved until they have been annealed.
@@ -47,8 +46,9 @@ type Field struct {
 	d *problem.Dense
 
 	plan, gain, linear kernels.Matrix[float32]
-	p                  []float32 // shared by the lanes
-	q, logQ, potential []float32
+	rows, cols         side
+	p                  []float32 // the rows' weights, for one lane
+	logQ, potential    []float32
 	means              []float32 // of the gain's columns
 
 	// Damping is the share of a whole step that this problem can take.
@@ -81,7 +81,7 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 		temperature *= ratio
 	}
 	w.Tally.Starts += Count
-	f.group(f.score(max(o.Temperature, scoringHeat*o.Spread)))
+	f.group(f.score(&o))
 	f.separate()
 	return w.Err()
 }
@@ -89,29 +89,21 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 // take returns an interleaved matrix without gaps, so that it is also one with a column for each lane.
 // Its memory goes on for a block, so that any row of a lane can be widened.
 func (f *Field) take() kernels.Matrix[float32] {
-	n, width := len(f.d.P), len(f.d.Q)*Count
+	n, width := len(f.d.Rows.Weights), len(f.d.Cols.Weights)*Count
 	return kernels.Dense(n, width, mem.Take[float32](f.w, n*width+Count)[:n*width])
 }
 
-func byLane(data []float32) kernels.Matrix[float32] {
-	return kernels.Dense(len(data)/Count, Count, data)
-}
+func byLane(data []float32) kernels.Matrix[float32] { return marginal.ByLane(data) }
 
 func (f *Field) open(w *mem.Workspace, d *problem.Dense) {
-	*f = Field{w: w, d: d, Damping: 1}
-	width := len(d.Q) * Count
-	f.plan, f.gain, f.p = f.take(), f.take(), mem.Take[float32](w, len(d.P))
-	f.q, f.logQ, f.potential = mem.Take[float32](w, width), mem.Take[float32](w, width), mem.Take[float32](w, width)
-	for i, weight := range d.P {
-		f.p[i] = float32(max(weight, leastWeight))
-	}
-	for j, weight := range d.Q {
-		mem.Fill(f.q[j*Count:][:Count], float32(max(weight, leastWeight)))
-	}
-	kernels.Log(&w.Team, f.logQ, f.q)
-	f.means = mem.Take[float32](w, width)
-	clear(f.potential)
-	clear(f.means)
+	*f = Field{w: w, d: d, Damping: 1, rows: f.rows, cols: f.cols}
+	width := len(d.Cols.Weights) * Count
+	f.plan, f.gain, f.p = f.take(), f.take(), mem.Take[float32](w, len(d.Rows.Weights))
+	f.rows.open(w, d.Rows, d.Self.Rows.Sym)
+	f.cols.open(w, d.Cols, d.Self.Cols.Sym)
+	extract(f.p, f.rows.weights, 0)
+	f.logQ, f.potential, f.means = mem.Take[float32](w, width), mem.Zeros[float32](w, width), mem.Zeros[float32](w, width)
+	kernels.Log(&w.Team, f.logQ, f.cols.weights)
 	if d.Linear.Rows > 0 {
 		f.linear = f.take()
 		for i := range d.Linear.Rows {
@@ -122,20 +114,27 @@ func (f *Field) open(w *mem.Workspace, d *problem.Dense) {
 	}
 }
 
-// begin sets each lane's gain to that of p·qᵀ plus a push along pairs of axes.
+// begin sets each lane's gain to that of p·qᵀ plus a push along pairs of axes, or to that of its seeds.
 func (f *Field) begin(o Options) {
 	w, t, d := f.w, &f.w.Team, f.d
 	defer w.Release(w.Mark())
 	var random rand.PCG
 	random.Seed(o.Seed, uint64(o.Round))
-	q := mem.Take[float32](w, len(d.Q))
-	extract(q, f.q, 0)
+	q := mem.Take[float32](w, len(d.Cols.Weights))
+	extract(q, f.cols.weights, 0)
 	a, b := findAxes(w, d.A.Sym, f.p, &random), findAxes(w, d.B.Sym, q, &random)
 	f.Isotropy, f.Leading = min(a.isotropy(), b.isotropy()), max(a.leading, b.leading)
 	b.alignWith(&a)
 	if a.repels(&b) || d.A.HasSkew() {
 		f.Damping = 0.5
 	}
+	if o.Seeded {
+		f.sow(&random)
+		f.differentiate(1)
+		return
+	}
+	f.rows.differentiate(t, 1)
+	f.cols.differentiate(t, 1)
 	pairings := kernels.Dense(allAxes, allAxes*Count, mem.Take[float32](w, allAxes*allAxes*Count))
 	for lane := range Count {
 		p := pairingOf(o.Round*Count+lane, &a, &b, &random)
@@ -158,29 +157,53 @@ func (f *Field) begin(o Options) {
 	f.followMeans()
 }
 
-// exponentiate writes the kernel of the gain and the potentials, and the logarithms that it took off its rows.
-func (f *Field) exponentiate(kernel kernels.Matrix[float32], peaks []float32, temperature float64) {
+// exponentiate writes the kernel of the gain and the potentials, and the logarithms that it took off its rows
+// and that the potentials added to its columns.
+func (f *Field) exponentiate(kernel kernels.Matrix[float32], peaks, absorbed []float32, temperature float64) {
 	defer f.w.Release(f.w.Mark())
-	shifts := mem.Take[float32](f.w, len(f.q))
-	kernels.Axpby(&f.w.Team, shifts, 1/temperature, f.potential, 1, f.logQ)
-	kernels.LaneGibbs(&f.w.Team, kernel, peaks, 1/temperature, f.gain, shifts, floor)
+	t, shifts := &f.w.Team, absorbed
+	kernels.Axpby(t, absorbed, 1/temperature, f.potential, 1, f.logQ)
+	if f.cols.IsRelaxed() {
+		shifts = mem.Take[float32](f.w, len(absorbed))
+		kernels.Axpby(t, shifts, 1, absorbed, 1/temperature, f.cols.gains)
+	}
+	kernels.LaneGibbs(t, kernel, peaks, 1/temperature, f.gain, shifts, floor)
+	if f.rows.IsRelaxed() {
+		kernels.Axpby(t, peaks, 1, peaks, 1/temperature, f.rows.gains)
+	}
 }
 
 // project sets the plans to those of the gains, by a few Sinkhorn sweeps.
 func (f *Field) project(temperature float64, sweeps int) {
-	w, t := f.w, &f.w.Team
+	w, t, rows, cols := f.w, &f.w.Team, &f.rows, &f.cols
 	defer w.Release(w.Mark())
-	u, v, sums := mem.Take[float32](w, len(f.p)*Count), mem.Ones[float32](w, len(f.q)), mem.Take[float32](w, len(f.q))
-	f.exponentiate(f.plan, u, temperature)
-	for range sweeps - 1 {
-		kernels.LaneSweep(t, u, sums, f.plan, f.p, v)
-		kernels.Overrelax(t, v, f.q, sums, excess)
+	u, v, sums := mem.Take[float32](w, len(rows.weights)), mem.Ones[float32](w, len(f.logQ)), mem.Take[float32](w, len(f.logQ))
+	peaks, absorbed := mem.Take[float32](w, len(u)), mem.Take[float32](w, len(v))
+	f.exponentiate(f.plan, peaks, absorbed, temperature)
+	mem.Rescale(t, peaks, -1, peaks)
+	rows.Forget()
+	cols.Forget()
+	for left := sweeps - 1; left >= 0; left-- {
+		if rows.IsRelaxed() {
+			f.sumRows(u, f.plan, v)
+			rows.Fit(w, rows.masses, u, peaks, temperature, looseTotal)
+		}
+		kernels.LaneSweep(t, u, sums, f.plan, rows.masses, v)
+		if cols.IsRelaxed() {
+			cols.Fit(w, cols.masses, sums, absorbed, temperature, looseTotal)
+		}
+		kernels.Overrelax(t, v, cols.masses, sums, excess*float64(min(left, 1))*cols.Stiffness(temperature))
 	}
-	kernels.LaneSweep(t, u, sums, f.plan, f.p, v)
-	kernels.Overrelax(t, v, f.q, sums, 0)
 	kernels.LaneScale(t, f.plan, u, v)
 	kernels.Log(t, v, v)
 	kernels.Axpby(t, f.potential, 1, f.potential, temperature, v)
+}
+
+// sumRows writes Σ_j x[i,j]·v[j] in each lane, or 0 for an empty row.
+func (f *Field) sumRows(dst []float32, x kernels.Matrix[float32], v []float32) {
+	defer f.w.Release(f.w.Mark())
+	kernels.LaneSweep(&f.w.Team, dst, mem.Take[float32](f.w, len(v)), x, f.rows.weights, v)
+	kernels.Balance(&f.w.Team, dst, f.rows.weights, dst, dst)
 }
 
 // differentiate moves the gains a share of the way to those of the plans.
@@ -197,125 +220,27 @@ func (f *Field) differentiate(share float64) {
 	if f.linear.Rows > 0 {
 		kernels.Axpby(t, f.gain.Data, 1, f.gain.Data, share, f.linear.Data)
 	}
+	if f.rows.self.Rows > 0 {
+		f.sumRows(f.rows.sums, f.plan, mem.Ones[float32](f.w, len(f.logQ)))
+		f.rows.differentiate(t, share)
+	}
+	if f.cols.self.Rows > 0 {
+		clear(f.cols.sums)
+		kernels.VecMat(t, f.cols.sums, mem.Ones[float32](f.w, len(f.p)), f.plan)
+		f.cols.differentiate(t, share)
+	}
 	f.followMeans()
 }
 
 // followMeans takes the change in the means of the gain's columns off their potentials. It changes no
 // plan, and is as large as the rest of the gain, so the few sweeps must not be spent on it.
 func (f *Field) followMeans() {
+	if f.cols.IsRelaxed() { // whose masses do change with it
+		return
+	}
 	t := &f.w.Team
 	kernels.Axpby(t, f.potential, 1, f.potential, 1, f.means)
 	clear(f.means)
 	kernels.VecMat(t, f.means, f.p, f.gain)
 	kernels.Axpby(t, f.potential, 1, f.potential, -1, f.means)
-}
-
-// score is [problem.Problem.Prospect] in each lane.
-func (f *Field) score(temperature float64) (scores [Count]float32) {
-	w, t := f.w, &f.w.Team
-	defer w.Release(w.Mark())
-	terms, peaks, u := f.take(), mem.Take[float32](w, len(f.p)*Count), mem.Take[float32](w, len(f.p)*Count)
-	total, ones, sums := mem.Take[float32](w, Count), mem.Ones[float32](w, max(len(f.q), len(terms.Data)/Count)), mem.Take[float32](w, len(f.q))
-	add := func(factor float32, weights, values []float32) {
-		clear(total)
-		kernels.VecMat(t, total, weights[:len(values)/Count], byLane(values))
-		for lane, sum := range total {
-			scores[lane] += factor * sum
-		}
-	}
-	f.exponentiate(terms, peaks, temperature)
-	kernels.LaneSweep(t, u, sums, terms, ones[:len(f.p)], ones[:len(f.q)]) // u = 1/(the row's sum)
-	kernels.Log(t, u, u)
-	kernels.Axpby(t, peaks, 1, peaks, -1, u)
-	add(float32(temperature), f.p, peaks)
-	kernels.Mul(t, sums, f.q, f.potential)
-	add(-1, ones, sums)
-	kernels.Mul(t, terms.Data, f.gain.Data, f.plan.Data)
-	add(-0.5, ones, terms.Data)
-	if f.linear.Rows > 0 {
-		kernels.Mul(t, terms.Data, f.linear.Data, f.plan.Data)
-		add(0.5, ones, terms.Data)
-	}
-	return scores
-}
-
-// group sorts the starts into basins, best first.
-func (f *Field) group(scores [Count]float32) {
-	defer f.w.Release(f.w.Mark())
-	products := byLane(mem.Take[float32](f.w, Count*Count))
-	kernels.Gemm(&f.w.Team, true, false, 1, byLane(f.plan.Data), byLane(f.plan.Data), 0, products)
-	var order [Count]int
-	mem.Identity(order[:])
-	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	for _, lane := range order {
-		at := slices.IndexFunc(f.Basins(), func(b Basin) bool {
-			lengths := products.Row(lane)[lane] + products.Row(b.Lane)[b.Lane]
-			return float64(lengths-2*products.Row(lane)[b.Lane]) <= sameBasin*float64(lengths)
-		})
-		if at < 0 {
-			at, f.found = f.found, f.found+1
-			f.basins[at] = Basin{Lane: lane, Score: float64(scores[lane])}
-		}
-		f.basins[at].Starts |= 1 << lane
-	}
-}
-
-// Basins returns where the starts ended, best first.
-func (f *Field) Basins() []Basin { return f.basins[:f.found] }
-
-func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
-	for j := range dst {
-		dst[j] = F(interleaved[j*Count+lane])
-	}
-}
-
-// Plan returns that of a lane.
-func (f *Field) Plan(lane int) kernels.Matrix[float32] { return f.ofLane(f.plan, lane) }
-
-// Gain returns that of a lane's plan.
-func (f *Field) Gain(lane int) kernels.Matrix[float32] { return f.ofLane(f.gain, lane) }
-
-func (f *Field) ofLane(separated kernels.Matrix[float32], lane int) kernels.Matrix[float32] {
-	n, m := len(f.d.P), len(f.d.Q)
-	return kernels.Dense(n, m, separated.Data[lane*n*m:])
-}
-
-// separate stores the plans and the gains lane after lane.
-func (f *Field) separate() {
-	defer f.w.Release(f.w.Mark())
-	interleaved := f.take()
-	for _, data := range [...][]float32{f.plan.Data, f.gain.Data} {
-		copy(interleaved.Data, data)
-		kernels.Transpose(&f.w.Team, kernels.Dense(Count, len(data)/Count, data), byLane(interleaved.Data))
-	}
-}
-
-// Potential writes those of a lane's columns.
-func (f *Field) Potential(dst []float64, lane int) { extract(dst, f.potential, lane) }
-
-// Vertex writes a plan with its marginals near that of a lane: each row in turn fills its best open columns.
-func (f *Field) Vertex(dst kernels.Matrix[float32], lane int, rows []int32) {
-	defer f.w.Release(f.w.Mark())
-	t, m, closed := &f.w.Team, len(f.d.Q), float32(math.Inf(-1))
-	gain := f.Gain(lane)
-	width := mem.Widened(gain).Cols // which runs into the next row, under closed columns
-	room, open := mem.Take[float64](f.w, m), mem.Take[float32](f.w, width)
-	copy(room, f.d.Q)
-	extract(open[:m], f.potential, lane)
-	mem.Fill(open[m:], closed)
-	clear(dst.Data)
-	for _, i := range rows {
-		entries, plan := gain.Data[int(i)*m:][:width], dst.Row(int(i))
-		for left := f.d.P[i]; left > simplex.Dust*f.d.P[i]; {
-			j := kernels.ArgMax(t, entries, open, math.Inf(-1))
-			if j < 0 {
-				return
-			}
-			mass := min(left, room[j])
-			plan[j], left, room[j] = float32(mass), left-mass, room[j]-mass
-			if room[j] <= simplex.Dust*f.d.Q[j] {
-				open[j] = closed
-			}
-		}
-	}
 }

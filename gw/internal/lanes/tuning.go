@@ -25,3 +25,22 @@ const (
 	// leastSquare keeps the norm of a direction that does not exist from dividing by 0.
 	leastSquare = 1e-30
 )
+
+// Relaxed sides.
+const (
+	// looseTotal is how far a partial side's caps may be passed in all: no more than the sweeps leave anyway.
+	looseTotal = 0.02
+	// A lane is seeded with laneLandmarks. On a relaxed side each is the farthest of cutDraws.
+	laneLandmarks, cutDraws = 6, 2
+	// The gains of trialsAtOnce stay in the second-level cache.
+	trialsAtOnce = 128
+	// GrowthRows bounds what a growth takes from the stack, in rows of float64s as long as the larger space.
+	GrowthRows = 2 * trialsAtOnce
+)
+
+// Enough landmarks tell a piece from its look-alikes, in trees and lattices too. A lane needs only a rough
+// place, and no later branches, which would fill the lanes with one trial's relatives.
+var (
+	pieceBeam = beam{landmarks: 16, firstBranches: 3, laterBranches: 2, least: 16}
+	laneBeam  = beam{landmarks: laneLandmarks, firstBranches: 2, laterBranches: 1, least: 2 * Count}
+)

@@ -4,6 +4,7 @@ package mem
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -91,11 +92,44 @@ func Identity[T int | int32](order []T) []T {
 
 // SortBy sorts indices by their keys, and equal ones by themselves.
 func SortBy[F kernels.Float](order []int32, keys []F) {
+	const short = 20 // up to which an insertion sort is faster
 	before := func(a, b int32) bool { return keys[a] < keys[b] || keys[a] == keys[b] && a < b }
-	const short = 48 // up to which an insertion sort is faster
-	if len(order) > short {
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), int(a-b)) })
-		return
+	// Quicksort is written out, since a call for each comparison would take three times as long.
+	for tries := 2 * bits.Len(uint(len(order))); len(order) > short; tries-- {
+		if tries == 0 {
+			slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), int(a-b)) })
+			return
+		}
+		pivot, low, high := order[len(order)/2], order[len(order)/4], order[len(order)-1]
+		if before(high, low) {
+			low, high = high, low
+		}
+		if before(pivot, low) {
+			pivot = low
+		} else if before(high, pivot) {
+			pivot = high
+		}
+		below, key := 0, keys[pivot]
+		for i, index := range order {
+			order[i], order[below] = order[below], index
+			var less, level, earlier int
+			if keys[index] < key {
+				less = 1
+			}
+			if keys[index] == key {
+				level = 1
+			}
+			if index < pivot {
+				earlier = 1
+			}
+			below += less | level&earlier
+		}
+		lesser, greater := order[:below], order[below:]
+		if len(lesser) > len(greater) {
+			lesser, greater = greater, lesser
+		}
+		SortBy(lesser, keys)
+		order = greater
 	}
 	for i, index := range order {
 		for ; i > 0 && before(index, order[i-1]); i-- {

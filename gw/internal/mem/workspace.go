@@ -115,6 +115,13 @@ func Ones[F kernels.Float](w *Workspace, n int) []F {
 	return ones
 }
 
+// Zeros returns n zeros.
+func Zeros[T Plain](w *Workspace, n int) []T {
+	zeros := Take[T](w, n)
+	clear(zeros)
+	return zeros
+}
+
 // TakeMatrix returns a matrix as [kernels.Matrix.Resize] lays it out, with zeros in its gaps.
 func TakeMatrix[F kernels.Float](w *Workspace, rows, cols int) kernels.Matrix[F] {
 	m := kernels.Matrix[F]{Data: Take[F](w, rows*kernels.Stride[F](cols))}

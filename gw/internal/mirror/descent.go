@@ -52,7 +52,7 @@ type descent[F kernels.Float] struct {
 func (d *descent[F]) open(t *task, plan, gain kernels.Matrix[F], it *transport.Iterate) {
 	w, rows, cols := t.w, t.p.Rows.Weights, t.p.Cols.Weights
 	d.task, d.plan, d.gain, d.value = t, plan, gain, it.Value
-	d.sinkhorn.Reset(w, rows, cols)
+	d.sinkhorn.Reset(w, &t.p.Sides)
 	if it.Status != transport.Blank {
 		d.sinkhorn.SetPotential(it.Potential, 1/t.temperature)
 		if mem.Single[F]() {
@@ -79,10 +79,10 @@ func (d *descent[F]) close(it *transport.Iterate) {
 // load readies the operator of some matrices.
 func (d *descent[F]) load(which matrices) *problem.Operator[F] {
 	if which == full {
-		d.full.Load(&d.w.Team, &d.p.A.Full, &d.p.B.Full, d.p.Weight)
+		d.full.Load(&d.w.Team, &d.p.A.Full, &d.p.B.Full, d.p.Weight, &d.p.Self)
 		return &d.full
 	}
-	d.model.Load(&d.w.Team, &d.p.A.Model, &d.p.B.Model, d.p.Weight)
+	d.model.Load(&d.w.Team, &d.p.A.Model, &d.p.B.Model, d.p.Weight, &d.p.Self)
 	return &d.model
 }
 
@@ -116,7 +116,7 @@ func (d *descent[F]) perturb(noise Noise) {
 	defer d.w.Release(d.w.Mark())
 	w, t, rows, cols := d.w, &d.w.Team, d.p.Rows.Weights, d.p.Cols.Weights
 	push := mem.TakeMatrix[F](w, d.x.Rows, d.x.Cols)
-	left, right := mem.TakeOperand[F](w, noiseRank, len(rows)), mem.TakeOperand[F](w, noiseRank, len(cols))
+	left, right := mem.TakeOperand[F](w, noiseRank+noise.Rank, len(rows)), mem.TakeOperand[F](w, noiseRank+noise.Rank, len(cols))
 	var random rand.PCG
 	random.Seed(noise.Seed, noise.Stream)
 	draw := func(dst []F, weights []float64) {
@@ -124,7 +124,7 @@ func (d *descent[F]) perturb(noise Noise) {
 			dst[i] = F(math.Sqrt(weight) * geometry.Uniform(&random))
 		}
 	}
-	for k := range noiseRank {
+	for k := range left.Rows {
 		draw(left.Row(k), rows)
 		draw(right.Row(k), cols)
 	}

@@ -31,6 +31,7 @@ const (
 // Noise is a random gain that is added to that of the first plan.
 type Noise struct {
 	Size         float64 // its root mean square
+	Rank         int     // of its random plan, beyond the few that a shape needs
 	Seed, Stream uint64
 }
 
@@ -168,8 +169,9 @@ func (r *run) settlesByValue() bool {
 	if resolution[float64](&r.task)*p.Magnitude/p.Temperature < m.Tolerance {
 		return false
 	}
-	gap := p.Prospect(w, r.it, r.gain) - (r.it.Value - p.Temperature*p.Divergence(&w.Team, r.it))
-	share := max(gap, 0) / (p.Headroom(r.it.Value) + p.Temperature)
+	regularisers, _ := p.Regularisers(w, r.it)
+	gap := p.Prospect(w, r.it, r.gain) - (r.it.Value - regularisers)
+	share := max(gap, 0) / (p.Headroom(r.it.Value-regularisers) + p.Temperature)
 	if !(share <= m.Tolerance) {
 		return false
 	}
@@ -184,7 +186,7 @@ func (r *run) certifyingStep() (residual, violation float64, err error) {
 	if err := p.Evaluate(w, r.it, r.gain); err != nil {
 		return 0, 0, err
 	}
-	step.Reset(w, p.Rows.Weights, p.Cols.Weights)
+	step.Reset(w, &p.Sides)
 	step.SetPotential(r.it.Potential, 1/p.Temperature)
 	violation = step.Solve(r.gain, 1/p.Temperature, certifyingShare*min(r.target, 1)/detour)
 	if err := w.Err(); err != nil {

@@ -17,6 +17,9 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) (stack float64) {
 	}
 	// Annealing remembers two iterates, and may hold a float32 copy of its prior.
 	stack = 2*anderson.Arrays*shape.Core() + shape.Product()
+	if shape.Relaxed { // Newton's method copies the capped rows, and noise may have a high rank
+		stack += shape.Plan() + mem.Words(mostNoiseRank, n+m)
+	}
 	if !shape.Entropic {
 		return max(stack, shape.Plan()+stack/2)
 	}
@@ -26,11 +29,11 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) (stack float64) {
 		mem.Matrices(r, n, m, &s.double.ownLinear)
 	}
 	history := min(anderson.MaxDepth*anderson.Arrays*shape.Core(), max(historyPlans*shape.Plan(), leastHistory))
-	return shape.Plan() + max(stack, history+shape.Product())
+	return shape.Plan() + max(stack, history+max(shape.Product(), stack-2*anderson.Arrays*shape.Core()))
 }
 
 func (d *descent[F]) reserve(r *mem.Room, shape *problem.Shape, op *problem.Operator[F]) {
 	op.Reserve(r, shape)
-	mem.Matrices(r, shape.Rows.Dense, shape.Cols.Dense, &d.x)
+	problem.ReserveCore(r, shape, shape.Rows.Dense, shape.Cols.Dense, &d.x)
 	d.sinkhorn.Reserve(r, shape.Rows.N, shape.Cols.N)
 }

@@ -55,7 +55,8 @@ const (
 	// is within passingResidual.
 	coolingRatio, passingResidual = 0.5, 0.1
 	// noiseRank is that of a start's random plan: enough to break the symmetries of a shape in space.
-	noiseRank = 3
+	// A start may ask for up to mostNoiseRank.
+	noiseRank, mostNoiseRank = 3, 40
 	// leastNoise, over the spread, is a random gain that is only rounding.
 	leastNoise = 1e-15
 )

@@ -53,7 +53,7 @@ func (s *Solver) Solve(w *mem.Workspace, c *config.Config, a, b *geometry.Space,
 	} else if len(plan) >= leastTouched && w.Interruptible() {
 		s.touch(w, plan)
 	}
-	result, err := s.search.Solve(w, p, it, how)
+	result, err := s.solve(w, &c.Objective, a, b, it, how)
 	if plan != nil {
 		p.Export(w, plan, it)
 	}
@@ -94,7 +94,7 @@ func (s *Solver) Improve(w *mem.Workspace, o *problem.Objective, a, b *geometry.
 	if err := s.problem.Pose(w, a, b, o); err != nil {
 		return search.Result{}, err
 	}
-	return s.search.Solve(w, &s.problem, it, how)
+	return s.solve(w, o, a, b, it, how)
 }
 
 // Load makes such an iterate of a plan in the caller's numbering.

@@ -2,7 +2,10 @@ package problem
 
 import (
 	"math"
+	"slices"
 
+	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/transport"
 	"github.com/gromov/gromov/kernels"
@@ -32,10 +35,35 @@ func (p *Problem) addLinear(w *mem.Workspace, o *Objective) (transport.Scales, e
 		}
 	}
 	// Of |x − y|², plans change only the term −2·⟨x, y⟩.
+	// On a relaxed side they also change the mean of that side's own term.
+	defer w.Release(w.Mark())
+	rows, rowUnit := ownCosts(w, a, b, &p.Sides.Rows, o.FeatureWeight)
+	cols, colUnit := ownCosts(w, b, a, &p.Sides.Cols, o.FeatureWeight)
+	p.Unit += rowUnit + colUnit
 	share := p.Widen(o.FeatureWeight*a.MeanSquaredDistance(b), unit)
 	p.FeatureShare = share
 	kernels.Gemm(&w.Team, true, false, share, a.Coordinates, b.Coordinates, 0, p.Linear)
-	return transport.Scales{Size: share * deviationA * deviationB, Spread: termSpread(share, deviationA, deviationB)}, nil
+	if p.Sides.AreRelaxed() {
+		mem.Rescale(&w.Team, rows, 1/p.Unit, rows)
+		mem.Rescale(&w.Team, cols, 1/p.Unit, cols)
+		addByLines(w, p.Linear, -1, rows, cols)
+	}
+	size := share*deviationA*deviationB + (rowUnit+colUnit)/p.Unit/2
+	return transport.Scales{Size: size, Spread: termSpread(share, deviationA, deviationB)}, nil
+}
+
+// ownCosts returns weight times each point's squared distance from the centre of the other features, less their
+// mean, and the greatest size of those. They are 0 for an exact side. The caller releases the memory.
+func ownCosts(w *mem.Workspace, own, other *geometry.Cloud, side *marginal.Side, weight float64) (costs []float64, size float64) {
+	n := len(side.Weights)
+	if !side.IsRelaxed() {
+		return mem.Zeros[float64](w, n), 0
+	}
+	t, costs, gap := &w.Team, mem.Take[float64](w, n), mem.Take[float64](w, own.Dimension())
+	kernels.Affine(t, mem.Row(costs), weight*own.Scale*own.Scale, mem.Row(own.Lengths), -own.Square)
+	kernels.Axpby(t, gap, 2*weight*own.Scale, own.Centre, -2*weight*own.Scale, other.Centre)
+	kernels.VecMat(t, costs, gap, own.Coordinates)
+	return costs, max(slices.Max(costs), -slices.Min(costs))
 }
 
 // featureCosts writes the squared distances from the features of a row to those of the columns, by their definition.

@@ -6,6 +6,7 @@
 //	discrepancy = Base − Unit·φ(T),   φ(T) = ⟨Linear, T⟩ + ½·Weight·⟨P T P′ᵀ, T⟩,
 //
 // and the gain is the gradient of φ. A linear term makes it the fused problem of Vayer et al. (2019).
+// Relaxed sides add the terms in relaxed.go.
 package problem
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/transport"
@@ -25,14 +27,22 @@ type Objective struct {
 	FeatureWeight float64
 	Cost          []float64 // replaces the distances between features; within transport.PositiveCosts
 	Epsilon       transport.Regularisation
+	Marginals     [2]marginal.Rule // by role
 }
+
+// IsRelaxed reports whether a plan's sums may differ from the weights.
+func (o *Objective) IsRelaxed() bool { return o.Marginals[0].IsRelaxed() || o.Marginals[1].IsRelaxed() }
+
+// IsSymmetric reports whether the order of two spaces makes no difference.
+func (o *Objective) IsSymmetric() bool { return o.Loss.IsSquare && o.Marginals[0] == o.Marginals[1] }
 
 // A Problem is an objective between two spaces. The zero Problem is ready for Pose.
 type Problem struct {
 	transport.Problem
 	A, B         *geometry.Space // of the rows and of the columns
 	Weight       float64         // of the quadratic term
-	FeatureShare float64         // Linear is this times the inner products of the features, if HasFeatures
+	Self         SelfForms[float64]
+	FeatureShare float64 // Linear is this times the inner products of the features, if HasFeatures
 
 	LinearSpread float64 // the part of Spread that is Linear's
 
@@ -48,11 +58,12 @@ type Problem struct {
 // Pose makes p the problem between a, as the loss's first argument, and b.
 func (p *Problem) Pose(w *mem.Workspace, a, b *geometry.Space, o *Objective) error {
 	a, b = a.Against(b.N, &p.view), b.Against(a.N, &p.view) // only the larger can need it
-	p.Reset(&a.Measure, &b.Measure)
+	layout := transport.Arrange(&a.Measure, &b.Measure)
 	// Of two spaces of one size, the numbers decide which gives the rows, and not the order of the arguments.
 	if a.Len() == b.Len() && a.IsCanonical() && b.IsCanonical() && geometry.Compare(a, b) > 0 {
-		p.Layout = transport.Layout{Rows: &b.Measure, Cols: &a.Measure, Transposed: true}
+		layout = transport.Layout{Rows: &b.Measure, Cols: &a.Measure, Transposed: true}
 	}
+	p.Reset(layout, o.Marginals)
 	p.A, p.B = a, b
 	if p.Transposed {
 		p.A, p.B = b, a
@@ -63,25 +74,31 @@ func (p *Problem) Pose(w *mem.Workspace, a, b *geometry.Space, o *Objective) err
 	p.Base, p.Cancelling, p.Weight = share*base, share*cancelling, 0
 	p.quadratic = term{share, p.Base, p.Cancelling}
 	if share > 0 && a.Square > 0 && b.Square > 0 {
-		p.Unit, p.Weight = o.quadraticUnit(a.Scale, b.Scale), 1
+		p.Unit = o.quadraticUnit(a.Scale, b.Scale)
 	}
+	quadraticUnit, rows, cols := p.Unit, o.selfTerm(p.A, p.B, &p.Sides.Rows), o.selfTerm(p.B, p.A, &p.Sides.Cols)
+	p.Unit += rows.unit + cols.unit
 	var linear transport.Scales
 	if o.FeatureWeight > 0 {
-		quadraticUnit := p.Unit
 		var err error
 		if linear, err = p.addLinear(w, o); err != nil {
 			return err
 		}
-		p.Weight = quadraticUnit / p.Unit
+	}
+	selfSize := 0.0
+	if p.Unit > 0 {
+		p.Weight, selfSize = quadraticUnit/p.Unit, (rows.size+cols.size)/p.Unit
 	}
 	if math.IsInf(p.Cancelling+p.Unit, 0) {
 		return fault.Invalid("the discrepancy of %v and %v would overflow; use larger units", a.Place, b.Place)
 	}
 	p.ProductValue += p.Weight * a.Residue * b.Residue / 2
-	p.full.Load(&w.Team, &p.A.Full, &p.B.Full, p.Weight)
+	rows.form(w, &p.Self.Rows, p.A, p.Unit)
+	cols.form(w, &p.Self.Cols, p.B, p.Unit)
+	p.full.Load(&w.Team, &p.A.Full, &p.B.Full, p.Weight, &p.Self)
 
 	p.LinearSpread = linear.Spread
-	size := p.Weight * math.Sqrt(a.Square) * math.Sqrt(b.Square)
+	size := p.Weight*math.Sqrt(a.Square)*math.Sqrt(b.Square) + selfSize
 	gain := transport.Scales{Size: size + linear.Size, Spread: termSpread(p.Weight, a.Deviation, b.Deviation) + linear.Spread}
 	gain.Magnitude = max(size, leastMagnitude*p.Weight)
 	if p.HasFeatures || !p.HasLinear() {
@@ -104,7 +121,7 @@ func productLoss(l *loss.Loss, a, b *geometry.Space) (base, cancelling float64) 
 }
 
 // IsLinear reports whether the problem is one of plain transport.
-func (p *Problem) IsLinear() bool { return p.Weight == 0 || p.IsTrivial() }
+func (p *Problem) IsLinear() bool { return p.Weight == 0 && !p.Self.Exist() || p.IsTrivial() }
 
 // IsCold reports whether the paper's first step would freeze the plan.
 func (p *Problem) IsCold() bool { return p.Temperature < coldSpread*p.Spread }
@@ -114,6 +131,9 @@ func (p *Problem) Headroom(phi float64) float64 {
 	room := p.Size - 2*phi
 	if p.HasLinear() {
 		room = 2 * p.Size
+	}
+	if p.Sides.AreRelaxed() && p.Unit > 0 { // sums that gather on a few points reach beyond the size
+		room = math.Inf(1)
 	}
 	if p.Unit > 0 {
 		room = min(room, math.Abs(p.Base/p.Unit-phi))

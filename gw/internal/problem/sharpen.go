@@ -39,7 +39,7 @@ func (p definition) quadraticPart(w *mem.Workspace, it *transport.Iterate) float
 	}
 	alone := transport.Problem{Base: p.quadratic.base, Unit: p.Unit, Cancelling: p.quadratic.cancelling, Signed: p.Signed}
 	part := alone.Discrepancy(phi)
-	if p.IsSquare && p.Weight > 0 && part < fewDigits*alone.Noise() {
+	if p.IsSquare && (p.Weight > 0 || p.Self.Exist()) && part < fewDigits*alone.Noise() {
 		if arcs, few := p.supportOf(it.Plan); few {
 			return p.quadratic.share * p.sumOver(w, arcs)
 		}
@@ -102,3 +102,6 @@ func (p definition) sumOver(w *mem.Workspace, arcs []simplex.Arc) (total float64
 	}
 	return total
 }
+
+// StructureShare returns the weight of the quadratic term in the discrepancy.
+func (p *Problem) StructureShare() float64 { return p.quadratic.share }

@@ -8,20 +8,31 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
+// GainOf writes the gain of a sparse plan, which lists its arcs in order.
+func (p *Problem) GainOf(w *mem.Workspace, gain mem.Matrix, arcs []simplex.Arc) {
+	var linear []float64
+	if p.HasLinear() {
+		linear = p.Linear.Data
+	}
+	if kernels.Copy(&w.Team, gain.Data, linear); len(arcs) > 0 {
+		p.AddChange(w, gain, nil, arcs)
+	}
+}
+
 // AddChange turns the gain of one sparse plan into that of another. Both list their arcs in order.
 // On dense forms it costs a product only as deep as the rows in which they differ.
 func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simplex.Arc) {
 	defer w.Release(w.Mark())
 	op := &p.full
 	sparse := op.A.IsSparse() && op.B.IsSparse()
-	if sparse && len(from) > 0 { // the backgrounds see only the marginals, which do not change
+	if sparse && len(from) > 0 && !p.Sides.AreRelaxed() { // the backgrounds see only the sums, which do not change
 		addEdges(w, gain, op.Weight, &op.A.Sparse.Sym, &op.B.Sparse.Sym, from, to)
 		if op.A.HasSkew() {
 			addEdges(w, gain, op.Weight, &op.A.Sparse.Skew, &op.B.Sparse.Skew, from, to)
 		}
 		return
 	}
-	if sparse || op.IsFactored() {
+	if sparse || op.A.IsSparse() || op.IsFactored() {
 		change := p.Take(w)
 		kernels.Copy(&w.Team, change.Data, nil)
 		simplex.Add(change, 1, to)
@@ -32,6 +43,12 @@ func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simple
 	addChange(w, gain, op.Weight, op.A.Sym, op.B.Sym, from, to)
 	if op.A.HasSkew() {
 		addChange(w, gain, op.Weight, op.A.Skew, op.B.Skew, from, to)
+	}
+	if p.Self.Exist() {
+		rows, cols := mem.Zeros[float64](w, gain.Rows), mem.Zeros[float64](w, gain.Cols)
+		simplex.AddSums(rows, cols, 1, to)
+		simplex.AddSums(rows, cols, -1, from)
+		p.Self.addGain(w, gain, 1, rows, cols)
 	}
 }
 

@@ -59,7 +59,7 @@ func TestSparseGainsAreTheDenseOnes(t *testing.T) {
 		testkit.Same(t, "the gain", testkit.Flat(got), testkit.Flat(want), 1e-12*size)
 
 		var op problem.Operator[float32]
-		op.Load(&w.Team, &sparse.A.Full, &sparse.B.Full, sparse.Weight)
+		op.Load(&w.Team, &sparse.A.Full, &sparse.B.Full, sparse.Weight, new(problem.SelfForms[float64]))
 		single, none := testkit.Matrix[float32](n, m, nil), testkit.Matrix[float32](0, 0, nil)
 		op.Gain(w, single, none, testkit.Matrix[float32](n, m, plan))
 		testkit.Same(t, "the gain in float32", testkit.Flat(single), testkit.Flat(want), 1e-4*size)

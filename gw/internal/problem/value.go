@@ -3,7 +3,6 @@ package problem
 import (
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
-	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/transport"
 	"github.com/gromov/gromov/kernels"
 )
@@ -39,14 +38,7 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	return p.Evaluate(w, it, p.Take(w))
 }
 
-// Assess describes a blank or feasible iterate. Its score is the objective in the units of the gain,
-// less a constant, and so compares plans whose results would underflow.
-func (p *Problem) Assess(w *mem.Workspace, it *transport.Iterate, m *stop.Monitor) (result transport.Result, score float64) {
-	divergence := p.Divergence(&w.Team, it)
-	return p.Describe(p.Paid(it), divergence, m), p.Temperature*divergence - it.Value
-}
-
-// ValueOf returns φ of a sparse plan, in time that is quadratic in its arcs.
+// ValueOf returns φ of a sparse plan that has the weights as its sums, in time that is quadratic in its arcs.
 func (p *Problem) ValueOf(w *mem.Workspace, arcs []simplex.Arc) (phi float64) {
 	p.eachArc(w, arcs, func(from simplex.Arc, rowA, rowB []float64) {
 		sum := 0.0
@@ -88,5 +80,7 @@ func (p *Problem) Prospect(w *mem.Workspace, it *transport.Iterate, gain mem.Mat
 	if p.HasLinear() {
 		quadratic -= kernels.Dot(t, p.Linear.Data, it.Plan.Data)
 	}
-	return kernels.Dot(t, rows, p.Rows.Weights) - kernels.Dot(t, it.Potential, p.Cols.Weights) - quadratic
+	cols := mem.Take[float64](w, gain.Cols)
+	mem.Rescale(t, cols, -1, it.Potential)
+	return p.Sides.Rows.Value(w, rows, p.Temperature) + p.Sides.Cols.Value(w, cols, 0) - quadratic
 }

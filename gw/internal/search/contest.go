@@ -152,10 +152,10 @@ func (c *contest) isImprovable() bool {
 		return false
 	case c.finished == 0 || p.Temperature > 0 || c.err != nil:
 		return true
-	case c.result.Discrepancy <= p.Noise():
+	case c.result.Objective <= p.Noise():
 		return p.Signed
 	}
-	return p.HasLinear() || -2*c.score < p.Size*(1-boundGap) || c.result.Discrepancy <= sureDiscrepancy*p.Unit*p.Size
+	return p.HasLinear() || p.Sides.AreRelaxed() || -2*c.score < p.Size*(1-boundGap) || c.result.Discrepancy <= sureDiscrepancy*p.Unit*p.Size
 }
 
 // couldWin reports whether a start of this promise, in the units of φ, comes within a share of the

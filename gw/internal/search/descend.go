@@ -47,11 +47,15 @@ func (c *contest) conclude(it *transport.Iterate, hint mem.Matrix, temperature f
 // method returns the parts of the next Frank–Wolfe descent, whose swaps have this patience.
 func (c *contest) method(patience int) frankwolfe.Method {
 	if !c.swaps {
-		return frankwolfe.Method{Oracle: &c.simplex}
+		return frankwolfe.Method{Oracle: &c.oracle}
 	}
 	c.polisher.bar, c.polisher.patience = math.Inf(-1), patience
 	if c.finished > 0 && patience == 0 {
-		c.polisher.bar = c.best.Value - polishedGap*c.p.Headroom(c.best.Value)
+		gap := polishedGap
+		if c.p.Sides.AreRelaxed() {
+			gap = relaxedPolishedGap
+		}
+		c.polisher.bar = -c.score - gap*c.p.Headroom(-c.score)
 	}
-	return frankwolfe.Method{Oracle: &c.simplex, Escape: &c.polisher}
+	return frankwolfe.Method{Oracle: &c.oracle, Escape: &c.polisher}
 }

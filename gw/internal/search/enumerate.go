@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/simplex"
@@ -11,30 +12,33 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-// An enumeration finds the best permutation by branch and bound. Up to a constant and a factor, −φ of a
-// permutation π is Σ (A[i,k] − B[πi,πk])² plus a linear term, so a partial sum bounds the whole.
+// An enumeration finds the best map from one side's points to the other's by branch and bound. Up to a
+// constant and a factor, −φ of a map π is Σ (A[i,k] − B[πi,πk])² plus a linear term, so a partial sum bounds the whole.
 type enumeration struct {
-	n            int
+	n, m         int
 	a, b, linear [mostEnumerated][mostEnumerated]float64
-	order, best  [mostEnumerated]int32
+	room         [mostEnumerated]int // how many more points each image can take
+	images, best [mostEnumerated]int32
 	least        float64
 }
 
-// enumerate enters the best permutation between two tiny spaces of one size and equal weights. Without
+// enumerate enters the best map from an exact side of equal weights, between two tiny spaces. Without
 // low-dimensional structure, even those have minima that no start finds.
 func (e *explorer) enumerate() {
-	p, n := e.p, e.p.Rows.Len()
-	if n > mostEnumerated || p.Cols.Len() != n || !e.isUniform() || len(e.Anchors) > 0 || !e.isOpen() {
+	p, all := e.p, &e.enumeration
+	if p.Rows.Len() > mostEnumerated || len(e.Anchors) > 0 || !e.isOpen() || !all.load(e.w, p) {
 		return
 	}
-	all := &e.enumeration
-	*all = enumeration{n: n, least: math.Inf(1)}
-	all.load(e.w, p)
-	mem.Identity(all.order[:n])
-	all.extend(0, 0)
+	if all.extend(0, 0); math.IsInf(all.least, 1) {
+		return
+	}
 	e.arcs = e.arcs[:0]
-	for row, col := range all.best[:n] {
-		e.arcs = append(e.arcs, simplex.Arc{Row: int32(row), Col: col, Mass: p.Rows.Weights[row]})
+	for i, image := range all.best[:all.n] {
+		arc := simplex.Arc{Row: int32(i), Col: image, Mass: 1 / float64(all.n)}
+		if p.Sides.Rows.IsRelaxed() {
+			arc.Row, arc.Col = arc.Col, arc.Row
+		}
+		e.arcs = append(e.arcs, arc)
 	}
 	e.enter(func(it *transport.Iterate) error {
 		it.SetArcs(&e.w.Team, e.arcs)
@@ -44,36 +48,72 @@ func (e *explorer) enumerate() {
 
 func (e *explorer) isUniform() bool { return e.p.Rows.IsUniform() && e.p.Cols.IsUniform() }
 
-func (s *enumeration) load(w *mem.Workspace, p *problem.Problem) {
+// load reports whether the problem has plans that are maps, and a loss that is a sum of squares on them.
+func (s *enumeration) load(w *mem.Workspace, p *problem.Problem) bool {
+	from, to, side, flipped := p.A, p.B, &p.Sides.Cols, p.Sides.Rows.IsRelaxed()
+	if flipped {
+		from, to, side = to, from, &p.Sides.Rows
+	}
+	*s = enumeration{n: from.Len(), m: to.Len(), least: math.Inf(1)}
+	// Between permutations, the squares of the entries add the same to each, whatever their scales.
+	scaleA, scaleB, offset := math.Sqrt(p.Weight/float64(4*s.n)), math.Sqrt(p.Weight/float64(4*s.n)), 0.0
+	switch {
+	case !from.IsUniform() || flipped && p.Sides.Cols.IsRelaxed() || side.Kind == marginal.Unbalanced:
+		return false
+	case side.IsRelaxed() && p.IsSquare:
+		factor := math.Sqrt(p.StructureShare() / p.Unit / float64(s.n))
+		scaleA, scaleB, offset = factor*from.Scale, factor*to.Scale, factor*(from.Mean-to.Mean)
+	case side.IsRelaxed() || s.n != s.m || !to.IsUniform():
+		return false
+	}
 	defer w.Release(w.Mark())
-	buffer, factor := mem.Take[float64](w, s.n), math.Sqrt(p.Weight/float64(4*s.n))
-	for i := range s.n {
-		mem.Rescale(&w.Team, s.a[i][:s.n], factor, p.A.Full.Row(w, buffer, i))
-		mem.Rescale(&w.Team, s.b[i][:s.n], factor, p.B.Full.Row(w, buffer, i))
-		if p.HasLinear() {
-			gains := p.Linear.Row(i)
-			kernels.Affine(&w.Team, mem.Row(s.linear[i][:s.n]), -1, mem.Row(gains), -slices.Max(gains))
+	buffer := mem.Take[float64](w, mostEnumerated)
+	for j, weight := range to.Weights {
+		mem.Rescale(&w.Team, s.b[j][:s.m], scaleB, to.Full.Row(w, buffer[:s.m], j))
+		switch s.room[j] = 1; side.Kind {
+		case marginal.Free:
+			s.room[j] = s.n
+		case marginal.Partial:
+			s.room[j] = int(min(weight/side.Share, 1)*float64(s.n) + simplex.Dust)
 		}
 	}
+	for i := range s.n {
+		for k, entry := range from.Full.Row(w, buffer[:s.n], i) {
+			s.a[i][k] = scaleA*entry + offset
+		}
+		for j := 0; j < s.m && p.HasLinear(); j++ {
+			if flipped {
+				s.linear[i][j] = -p.Linear.Row(j)[i]
+			} else {
+				s.linear[i][j] = -p.Linear.Row(i)[j]
+			}
+		}
+		costs := mem.Row(s.linear[i][:s.m])
+		kernels.Affine(&w.Team, costs, 1, costs, -slices.Min(costs.Data))
+	}
+	return true
 }
 
-// extend tries every partner for row i, given those of the rows before and their sum.
+// extend tries every image for point i, given those of the points before and their sum.
 func (s *enumeration) extend(i int, total float64) {
 	if i == s.n {
-		s.best, s.least = s.order, total
+		s.best, s.least = s.images, total
+		return
 	}
-	for next := i; next < s.n; next++ {
-		s.order[i], s.order[next] = s.order[next], s.order[i]
-		j := s.order[i]
+	for j, room := range s.room[:s.m] {
+		if room == 0 {
+			continue
+		}
 		own := s.a[i][i] - s.b[j][j]
 		sum := total + s.linear[i][j] + own*own
-		for k, l := range s.order[:i] {
+		for k, l := range s.images[:i] {
 			from, to := s.a[i][k]-s.b[j][l], s.a[k][i]-s.b[l][j]
 			sum += from*from + to*to
 		}
 		if sum < s.least {
+			s.images[i], s.room[j] = int32(j), room-1
 			s.extend(i+1, sum)
+			s.room[j] = room
 		}
-		s.order[i], s.order[next] = s.order[next], s.order[i]
 	}
 }

@@ -27,6 +27,9 @@ func (e *explorer) explore() {
 	for o := range orderCount {
 		orders.try(o, nearCopy*p.Size)
 	}
+	if !e.SingleStart {
+		e.findPiece()
+	}
 	switch {
 	case !e.isOpen():
 	case e.SingleStart || p.Temperature >= convexHeat*p.Spread:
@@ -89,6 +92,10 @@ func (e *explorer) descend(it *transport.Iterate, from mirror.Start) error {
 	}
 	schedule := annealing(p, max(from.Temperature, randomHeat*p.Spread), p.Spread)
 	schedule.Noise = from.Noise
+	if p.Sides.AreRelaxed() && e.rugged {
+		schedule.From, schedule.To, schedule.Steps = randomHeat*p.Spread, ruggedHeat*p.Spread, ruggedSteps
+		schedule.Noise.Size, schedule.Noise.Rank = max(from.Noise.Size, p.Spread), ruggedRank
+	}
 	return e.follow(it, &schedule)
 }
 

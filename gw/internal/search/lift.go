@@ -34,6 +34,12 @@ func (s *scout) lifting() lifting {
 	case n > mostMedium:
 		how = largeLifting
 	}
+	switch sides := &s.p.Sides; {
+	case sides.AreRelaxed() && s.p.Rows.Len() <= mostUnsummarised:
+		how = smallRelaxedLifting
+	case s.round == 1 && sides.AreRelaxed(), sides.Rows.IsLoose() || sides.Cols.IsLoose():
+		how = relaxedLifting
+	}
 	if s.p.Temperature > 0 { // blurred plans lose little on a summary
 		how.basins, how.gap = max(how.basins/2, 1), how.gap*entropicGapShare
 	}
@@ -56,24 +62,29 @@ func (s *scout) onSummary() {
 		return
 	}
 	basins := s.basins()
-	basins = within(basins, how.basins, how.gap*p.Headroom(basins[0].Score))
+	if basins = s.unseen(basins, how); len(basins) == 0 {
+		return
+	}
+	spread := s.spreadAt(basins[0].Score)
 	if p.Temperature > 0 && len(basins) == 1 && !p.IsCold() { // the descent anneals well enough itself
-		it := s.lift(basins[0], how)
+		it := s.lift(basins[0], how.from*spread)
 		s.finish(it, s.conclude(it, mem.Matrix{}, 0), s.inRound(basins[0].Starts))
 		return
 	}
+	if !p.Sides.AreRelaxed() {
+		s.promise = math.Inf(-1)
+	}
 	var finalists [lanes.Count]finalist
-	best := math.Inf(-1)
 	for k, basin := range basins {
-		f, it := &finalists[k], s.lift(basin, how)
+		f, it := &finalists[k], s.lift(basin, how.from*spread)
 		f.hint, f.potential = p.Take(w), mem.Take[float64](w, len(it.Potential))
-		schedule := mirror.Schedule{From: how.from * p.Spread, To: how.to * p.Spread, Steps: how.steps, Sweeps: liftedSweeps, Damping: s.field.Damping}
+		schedule := mirror.Schedule{From: how.from * spread, To: how.to * spread, Steps: how.steps, Sweeps: liftedSweeps, Damping: s.field.Damping}
 		if err := s.approach(it, &schedule, f.hint); err != nil {
 			s.finish(it, err, s.inRound(basin.Starts))
 			return
 		}
 		f.Basin, f.Score, f.monitor = basin, p.Prospect(w, it, f.hint), s.monitor
-		best = max(best, f.Score)
+		s.promise = max(s.promise, f.Score)
 		copy(f.potential, it.Potential)
 		if p.Temperature > 0 {
 			kernels.Copy(&w.Team, f.hint.Data, it.Plan.Data)
@@ -85,7 +96,7 @@ func (s *scout) onSummary() {
 	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range finalists[:len(basins)] {
-		if f.Score < best-gap*p.Headroom(best) || !s.isOpen() {
+		if f.Score < s.promise-gap*p.Headroom(s.promise) || !s.isOpen() {
 			return
 		}
 		it := s.begin()
@@ -95,17 +106,55 @@ func (s *scout) onSummary() {
 			kernels.Copy(&w.Team, it.Plan.Data, f.hint.Data)
 			it.Status = transport.Unrounded
 		}
-		s.finishFinely(it, s.conclude(it, f.hint, how.to*p.Spread), s.inRound(f.Starts))
+		s.finishFinely(it, s.conclude(it, f.hint, how.to*spread), s.inRound(f.Starts))
 	}
 }
 
+// unseen returns the basins that are worth lifting, beside those of earlier rounds. One with the score of an
+// earlier one is the same again, or its mirror image.
+func (s *scout) unseen(basins []lanes.Basin, how lifting) []lanes.Basin {
+	earlier := s.scores[:s.lifted]
+	best := basins[0].Score
+	for _, score := range earlier {
+		best = max(best, score)
+	}
+	headroom := s.p.Headroom(best)
+	basins = slices.DeleteFunc(basins[:min(len(basins), how.basins)], func(b lanes.Basin) bool {
+		if !s.p.Sides.AreRelaxed() {
+			return b.Score < basins[0].Score-how.gap*s.p.Headroom(basins[0].Score)
+		}
+		ahead := 0
+		for _, score := range earlier {
+			if math.Abs(score-b.Score) < sameScore*headroom {
+				return true
+			} else if score > b.Score {
+				ahead++
+			}
+		}
+		return ahead >= how.basins || b.Score < best-how.gap*headroom
+	})
+	for _, basin := range basins {
+		s.scores[s.lifted], s.lifted = basin.Score, s.lifted+1
+	}
+	return basins
+}
+
+// spreadAt returns the spread to anneal by, near a plan of some value. With both sides relaxed it may leave out the points
+// that make most of the spread, and what it has left to gain then tells its scale better.
+func (s *scout) spreadAt(phi float64) float64 {
+	if !s.p.Sides.Rows.IsRelaxed() || !s.p.Sides.Cols.IsRelaxed() || math.IsInf(phi, 0) {
+		return s.p.Spread
+	}
+	return min(s.p.Spread, max(matchedSpread*s.p.Headroom(phi), leastMatchedSpread*s.p.Spread))
+}
+
 // lift begins an iterate at a basin of the summary.
-func (s *scout) lift(basin lanes.Basin, how lifting) *transport.Iterate {
+func (s *scout) lift(basin lanes.Basin, temperature float64) *transport.Iterate {
 	w, p, it := s.w, s.p, s.begin()
 	defer w.Release(w.Mark())
-	potential := mem.Take[float64](w, len(s.summary.Q))
+	potential := mem.Take[float64](w, len(s.summary.Cols.Weights))
 	s.field.Potential(potential, basin.Lane)
-	s.summary.Lift(w, p, it, s.field.Plan(basin.Lane), potential, max(how.from*p.Spread, p.Temperature))
+	s.summary.Lift(w, p, it, s.field.Plan(basin.Lane), potential, max(temperature, p.Temperature))
 	it.Value = basin.Score
 	return it
 }

@@ -29,7 +29,7 @@ func (e *explorer) reheatNetwork() {
 	e.prior = mem.Matrix{}
 	schedule := mirror.Schedule{From: firstReheat * edge, To: lastReheat * edge, Steps: reheatSteps, Sweeps: networkSweeps, Damping: networkDamping}
 	err := e.approach(it, &schedule, hint)
-	if err == nil && !e.couldWin(it.Value-p.Temperature*p.Divergence(&w.Team, it), reheatedGap) {
+	if regularisers, _ := p.Regularisers(w, it); err == nil && !e.couldWin(it.Value-regularisers, reheatedGap) {
 		e.ran.add(alone)
 		return
 	}

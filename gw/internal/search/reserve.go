@@ -17,6 +17,8 @@ const (
 	// A summary has mixtures and reaches for each space, and coordinates or gains while it is made or lifted.
 	summaryMatrices = 3
 	liftedMatrices  = 6
+	// Seeds grow on a problem that is written out with skew parts and self terms, each from a basis.
+	grownMatrices = 11
 	// takenLines covers the cache line that follows each buffer, in float64s.
 	takenLines = 1 << 12
 )
@@ -25,10 +27,13 @@ const (
 func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 	n, m := shape.Rows.N, shape.Cols.N
 	if shape.Linear {
-		s.transport.Reserve(r, n, m)
+		s.transport.Reserve(r, n, m, shape.Relaxed)
 	}
 	s.frankWolfe.Reserve(r, n, m)
-	s.simplex.Reserve(r, n, m)
+	s.oracle.Reserve(r, n, m, shape.Relaxed)
+	if shape.Relaxed {
+		s.field.Reserve(r, mostScouted)
+	}
 	s.spare.Reserve(r, n, m)
 	mem.Slices(r, n+m, &s.arcs)
 	descent := max(s.mirror.Reserve(r, shape), frankwolfe.Plans*shape.Plan()+shape.Change())
@@ -46,6 +51,10 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 	medium, swapped, scouted := min(n, mostMedium), min(n, mostSwapped), min(n, mostScouted)
 	small := float64(mediumLifting.basins-largeLifting.basins)*mem.Words(medium, min(m, medium)) +
 		swapMatrices*mem.Words(swapped, swapped) + laneMatrices*mem.Words(scouted, min(m, scouted))
+	if shape.Relaxed {
+		grown := min(n, mostGrown)
+		small += grownMatrices*mem.Words(grown, grown) + mem.Words(lanes.GrowthRows, grown) + float64(relaxedLifting.basins)*shape.Plan()
+	}
 	summary := summaryMatrices*mem.Words(scouted, n) + liftedMatrices*mem.Words(scouted, max(m, shape.Rows.Rank))
 	r.Borrow(float64(plans)*shape.Plan() + descent + small + summary + transport.Vectors(n, m) + mem.Words(1, shape.Rows.Features) + takenLines)
 }

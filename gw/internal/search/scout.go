@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/lanes"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/summary"
@@ -18,6 +19,10 @@ import (
 type scout struct {
 	*explorer
 	round int
+
+	scores  [roundRounds * lanes.Count]float64 // of the basins lifted
+	lifted  int
+	promise float64 // the best of those after annealing on all points
 }
 
 // run runs many unlike starts at once, on the problem if it is small and otherwise on a summary, and
@@ -26,10 +31,14 @@ func (s *scout) run() {
 	w, p := s.w, s.p
 	defer w.Release(w.Mark())
 	linear, n := s.guidedLinear(), p.Rows.Len()
-	summarised := n > mostUnsummarised
+	summarised := n > mostUnsummarised || p.Sides.AreRelaxed()
 	if summarised {
-		s.summary = summary.Of(w, p, linear, min(max(int(clustersPerRoot*math.Sqrt(float64(n))), leastClusters), mostScouted))
-		summarised = w.Err() == nil && s.summary.Coverage(p) >= leastCoverage
+		least := leastClusters
+		if p.Sides.AreRelaxed() {
+			least = leastRelaxedClusters
+		}
+		s.summary = summary.Of(w, p, linear, min(max(int(clustersPerRoot*math.Sqrt(float64(n))), least), mostScouted))
+		summarised = w.Err() == nil && (s.summary.Coverage(p) >= leastCoverage || p.Sides.AreRelaxed() && n <= mostScouted)
 	}
 	if !summarised && n > mostScouted || w.Err() != nil {
 		s.rugged = true
@@ -43,7 +52,8 @@ func (s *scout) run() {
 		small.Linear = mem.TakeAs[float32](w, linear)
 		swapper.Open(w, small)
 	}
-	for s.round = 0; s.isOpen() && (s.round == 0 || s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())); s.round++ {
+	s.promise = math.Inf(-1)
+	for s.round = 0; s.isOpen() && s.wantsRound(); s.round++ {
 		mark := w.Mark()
 		if summarised {
 			s.onSummary()
@@ -58,6 +68,32 @@ func (s *scout) run() {
 	if summarised && (p.HasLinear() || s.isRound()) || !s.isUniform() || p.Temperature > 0 && p.IsCold() {
 		s.anneal()
 	}
+}
+
+// wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
+// with uneven weights. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
+func (s *scout) wantsRound() bool {
+	switch n := s.p.Rows.Len(); {
+	case s.round == 0:
+		return true
+	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
+		return true
+	default:
+		return s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())
+	}
+}
+
+// leftOut returns the greater share of either side's weight that the best plan has moved elsewhere.
+func (s *scout) leftOut() float64 {
+	defer s.w.Release(s.w.Mark())
+	rows, cols := marginal.Sums(s.w, s.best.Plan)
+	moved := func(sums, weights []float64) (total float64) {
+		for i, sum := range sums {
+			total += max(weights[i]-sum, 0)
+		}
+		return total
+	}
+	return max(moved(rows, s.p.Rows.Weights), moved(cols, s.p.Cols.Weights))
 }
 
 func (s *scout) isRound() bool {
@@ -103,7 +139,8 @@ func (s *scout) guidedLinear() mem.Matrix {
 
 // runLanes reports whether the starts could run to their end.
 func (s *scout) runLanes(d *problem.Dense, how lanes.Options) bool {
-	how.Spread, how.Temperature, how.Seed, how.Round = s.p.Spread, s.p.Temperature, s.Seed, s.round
+	how.Spread, how.Temperature, how.Seed, how.Round = s.spreadAt(s.promise), s.p.Temperature, s.Seed, s.round
+	how.Seeded = s.p.Sides.AreRelaxed() && s.round%2 == 1
 	if err := s.field.Anneal(s.w, d, how); err != nil {
 		s.finish(s.begin(), err, tally{})
 		return false

@@ -16,6 +16,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/summary"
 	"github.com/gromov/gromov/gw/internal/swap"
 	"github.com/gromov/gromov/gw/internal/transport"
+	"github.com/gromov/gromov/gw/internal/vertex"
 )
 
 // An Anchor is a row and a column of the problem that are known to correspond.
@@ -29,6 +30,7 @@ type Options struct {
 	Restarts    int
 	Seed        uint64
 	Anchors     []Anchor
+	Further     bool // the default starts run after a given plan too
 }
 
 // A Result describes the best plan, and how sure the search is of it.
@@ -42,7 +44,7 @@ type Solver struct {
 	transport   transport.Solver
 	mirror      mirror.Solver
 	frankWolfe  frankwolfe.Solver
-	simplex     simplex.Solver
+	oracle      vertex.Oracle
 	field       lanes.Field
 	summary     summary.Summary
 	polisher    polisher
@@ -73,11 +75,13 @@ func (s *Solver) Solve(w *mem.Workspace, p *problem.Problem, best *transport.Ite
 	case p.IsLinear():
 		c.enter(c.solveLinear)
 		return c.outcome()
-	case best.Status != transport.Blank:
-		c.monitor = o.Rule.Begin()
-		c.finish(best, c.run(best, c.refine), alone)
-	default:
+	case best.Status == transport.Blank:
 		e.explore()
+	default:
+		c.monitor = o.Rule.Begin()
+		if c.finish(best, c.run(best, c.refine), alone); o.Further {
+			e.explore()
+		}
 	}
 	for number := 0; number < o.Restarts && c.isOpen(); number++ {
 		e.enterFinely(func(it *transport.Iterate) error { return e.descend(it, e.randomStart(number)) })

@@ -6,8 +6,8 @@ import (
 	"github.com/gromov/gromov/gw/internal/frankwolfe"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/search"
-	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/vertex"
 )
 
 func solve(t *testing.T, a, b geometry.Input, restarts int) (discrepancy float64, starts int) {
@@ -44,7 +44,7 @@ func TestSearchBeatsPlainFrankWolfeAndRestartsNeverHurt(t *testing.T) {
 		p, it := testkit.Pose(t, a, b, 0)
 		p.MakeFeasible(w, it)
 		m := testkit.Rule.Begin()
-		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(simplex.Solver)}, it, &m))
+		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
 		once, _ := solve(t, a, b, 0)
 		again, _ := solve(t, a, b, 2)
 		testkit.Close(t, "the loss from restarts", max(again-once, 0), 0, 0)

@@ -31,7 +31,7 @@ func (s *polisher) Escape(it *transport.Iterate) bool {
 	}
 	w := s.w
 	kernels.Convert(&w.Team, s.swapper.Plan(), it.Plan)
-	value, rise := s.swapper.Improve(swap.Effort{Least: leastSwap*s.p.Headroom(it.Value) + swapNoise*s.p.Size, Patience: s.patience})
+	_, rise := s.swapper.Improve(swap.Effort{Least: leastSwap*s.p.Headroom(it.Value) + swapNoise*s.p.Size, Patience: s.patience})
 	if rise == 0 || w.Err() != nil {
 		return false
 	}
@@ -44,6 +44,6 @@ func (s *polisher) Escape(it *transport.Iterate) bool {
 			to[j] = from[col]
 		}
 	}
-	it.Status, it.Value = transport.Feasible, value
+	it.Status, it.Value = transport.Feasible, it.Value+rise
 	return true
 }

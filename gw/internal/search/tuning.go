@@ -47,8 +47,9 @@ const (
 	// Up to mostUnsummarised points the lanes take the problem itself, and up to mostScouted if a
 	// summary would hold less than leastCoverage of its variance.
 	mostUnsummarised, mostScouted, leastCoverage = 32, 64, 0.7
-	// A summary of n points has clustersPerRoot·√n clusters, and from leastClusters to mostScouted.
-	clustersPerRoot, leastClusters = 2.3, 16
+	// A summary of n points has clustersPerRoot·√n clusters, and from leastClusters, or with relaxed sides
+	// leastRelaxedClusters, to mostScouted.
+	clustersPerRoot, leastClusters, leastRelaxedClusters = 2.3, 16, 22
 	// Spaces are round if their isotropy and the share of their leading axes are above these. They get
 	// roundRounds of lanes, since every rotation is nearly a minimum.
 	roundIsotropy, roundLeading, roundRounds = 0.5, 0.94, 3
@@ -146,4 +147,35 @@ const (
 	anchorHeat, anchorBonus = 0.3, 5
 	// Basins more than anchoredGap spreads behind the best go against the anchors.
 	anchoredGap = 0.5
+)
+
+// Relaxed marginals. These were chosen on neurons, digits, graphs and pieces of shapes.
+const (
+	// A plan that moves more than muchLeftOut of a side's weight gets a round of seeds.
+	muchLeftOut = 0.25
+	// Basins of two rounds whose scores are within sameScore are taken for one.
+	sameScore = 0.005
+	// The spread of a plan that may cut both sides is matchedSpread times its headroom, and at least
+	// leastMatchedSpread of the problem's.
+	matchedSpread, leastMatchedSpread = 2, 0.005
+	// Sums that differ leave swaps more to do, so plans are polished within relaxedPolishedGap.
+	relaxedPolishedGap = 0.5
+	// Seeds are grown on up to mostGrown points. Another sample of n points would leave about 1/n spreads, and
+	// a plan from seeds that leaves under nearPiece of that is a copy.
+	mostGrown, nearPiece = 1024, 0.3
+	// A rugged problem is annealed for ruggedSteps down to ruggedHeat, from noise of ruggedRank: each
+	// community of a network needs a direction of its own.
+	ruggedSteps, ruggedHeat, ruggedRank = 100, 0.05, 30
+)
+
+// Seeded lanes and loose sides start cooler, since heat also spreads their sums. A small problem descends from every basin that it lifts.
+var (
+	relaxedLifting = lifting{
+		lanes:  lanes.Options{FirstHeat: 0.4, LastHeat: 0.15, Steps: 9, Sweeps: 3},
+		basins: 3, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.02,
+	}
+	smallRelaxedLifting = lifting{
+		lanes:  lanes.Options{FirstHeat: 0.5, LastHeat: 0.15, Steps: 5, Sweeps: 2},
+		basins: 8, gap: 1, from: 0.1, to: 0.1, steps: 1, concluded: 1,
+	}
 )

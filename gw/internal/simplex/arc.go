@@ -23,6 +23,14 @@ func Add(m mem.Matrix, factor float64, arcs []Arc) {
 	}
 }
 
+// AddSums adds a multiple of a sparse plan's row and column sums to two vectors.
+func AddSums(rows, cols []float64, factor float64, arcs []Arc) {
+	for _, arc := range arcs {
+		rows[arc.Row] += factor * arc.Mass
+		cols[arc.Col] += factor * arc.Mass
+	}
+}
+
 func (a Arc) in(m mem.Matrix) *float64 { return &m.Data[int(a.Row)*m.Stride+int(a.Col)] }
 
 // Dust, as a share of a point's weight, is an entry that only the rounding of the weights puts in a plan.

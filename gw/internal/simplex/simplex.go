@@ -87,8 +87,11 @@ func (s *Solver) improve() bool {
 
 // Plan appends the arcs that carry mass, other than dust from the rounding of the weights, in order of
 // row and then of column.
-func (s *Solver) Plan(arcs []Arc) []Arc {
-	for row := range int32(s.n) {
+func (s *Solver) Plan(arcs []Arc) []Arc { return s.PlanOfFirst(s.n, arcs) }
+
+// PlanOfFirst is Plan for the first rows only.
+func (s *Solver) PlanOfFirst(rows int, arcs []Arc) []Arc {
+	for row := range int32(rows) {
 		first := len(arcs)
 		add := func(col int32, flow int64) {
 			if flow <= dust && flow <= min(s.masses[row], s.masses[col])/dustShare {

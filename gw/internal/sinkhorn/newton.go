@@ -25,9 +25,7 @@ func (n *newton[F]) costInSweeps(columns int) int {
 // steps continues from a sweep, and returns the violation. A factor serves until its steps stop
 // gaining fast, even for the next gain.
 func (n *newton[F]) steps(s *scaling[F], tolerance float64, limit int) float64 {
-	defer s.w.Release(s.w.Mark())
-	t, gradient, step := &s.w.Team, mem.Take[F](s.w, len(s.q)), mem.Take[F](s.w, len(s.q))
-	for stale := !n.factored; limit > 0 && s.violation > tolerance && !s.halted && t.Err() == nil; limit-- {
+	for stale := !n.factored; limit > 0 && s.violation > tolerance && !s.halted && s.w.Err() == nil; limit-- {
 		if !s.isSafe(s.next) {
 			s.rescue()
 			s.sweep()
@@ -35,36 +33,62 @@ func (n *newton[F]) steps(s *scaling[F], tolerance float64, limit int) float64 {
 			continue
 		}
 		before := s.violation
-		if stale {
-			n.factored = n.factorise(s)
-		}
-		if !n.factored {
+		if !n.step(s, stale, tolerance) {
 			return before
 		}
-		s.slope(gradient)
-		copy(step, gradient)
-		solveCholesky(t, n.factor, step)
-		searchLine(s, step, kernels.Dot(t, gradient, step))
 		stale = s.violation > staleFactor*before
 	}
 	return s.violation
 }
 
-// searchLine shortens a step of this initial slope until the dual, which is concave, has risen along it.
-func searchLine[F kernels.Float](s *scaling[F], step []F, slope float64) {
+// step takes one, and reports whether it could. Relaxed columns first take a plain step, which tells
+// what they ask for and which of them are capped.
+func (n *newton[F]) step(s *scaling[F], stale bool, tolerance float64) bool {
 	defer s.w.Release(s.w.Mark())
-	t, origin, gradient := &s.w.Team, mem.Take[F](s.w, len(step)), mem.Take[F](s.w, len(step))
+	t, d := &s.w.Team, demand[F]{masses: s.q}
+	if s.cols.IsRelaxed() {
+		d = s.takeDemand()
+		if s.v, s.next = s.next, s.v; s.sweep() <= tolerance {
+			return true
+		}
+	}
+	if stale {
+		n.factored = n.factorise(s, &d)
+	}
+	if !n.factored {
+		return false
+	}
+	gradient, step := mem.Take[F](s.w, len(s.q)), mem.Take[F](s.w, len(s.q))
+	d.slope(s, gradient, nil)
+	for j := range d.room {
+		if d.isPinned(j, s.v[j]*s.sums[j]) {
+			gradient[j], d.room[j] = 0, 0
+		}
+	}
+	copy(step, gradient)
+	solveCholesky(t, n.factor, step)
+	searchLine(s, &d, step, kernels.Dot(t, gradient, step))
+	return true
+}
+
+// searchLine shortens a step of this initial slope until the dual, which is concave, has risen along it.
+func searchLine[F kernels.Float](s *scaling[F], d *demand[F], step []F, slope float64) {
+	defer s.w.Release(s.w.Mark())
+	t, origin, gradient, move := &s.w.Team, mem.Take[F](s.w, len(step)), mem.Take[F](s.w, len(step)), mem.Take[F](s.w, len(step))
 	low, high, _ := kernels.Range(t, mem.Row(step))
 	length := min(1, longestStep/max(-low, high))
 	copy(origin, s.v)
 	for backtracks := 0; ; backtracks++ {
-		mem.Rescale(t, s.v, length, step)
-		kernels.Exp(t, s.v, s.v)
+		mem.Rescale(t, move, length, step)
+		for j, room := range d.room {
+			move[j] = min(move[j], room)
+		}
+		kernels.Exp(t, s.v, move)
 		kernels.Mul(t, s.v, origin, s.v)
 		violation := s.sweep()
-		s.slope(gradient)
+		d.slope(s, gradient, move)
 		// A short step is nearly quadratic, and may overshoot the top.
-		final := kernels.Dot(t, gradient, step)
+		final := kernels.Dot(t, gradient, move) / length
 		risen := final >= 0 || length*(high-low) < quadraticSpan && final > -slope/2
 		if risen || backtracks == mostBacktracks || violation < noiseViolation*Resolution[F]() {
 			return
@@ -75,7 +99,7 @@ func searchLine[F kernels.Float](s *scaling[F], step []F, slope float64) {
 
 // factorise folds the scalings into the kernel, so that kernelᵀ·kernel = Tᵀ diag(1/p) T, and
 // reports whether the Hessian could be factored.
-func (n *newton[F]) factorise(s *scaling[F]) bool {
+func (n *newton[F]) factorise(s *scaling[F], d *demand[F]) bool {
 	defer s.w.Release(s.w.Mark())
 	t, m := &s.w.Team, len(s.q)
 	damping := F(max(ridge*s.violation, leastRidge[F]()))
@@ -95,16 +119,16 @@ func (n *newton[F]) factorise(s *scaling[F]) bool {
 	mem.Fill(s.v, 1)
 
 	n.factor.Resize(m, m)
-	kernels.Gemm(t, true, false, -1, s.kernel, s.kernel, 0, n.factor)
+	s.couple(n.factor)
 	// Summing the rest of the row avoids cancellation. The damping bounds each column's step,
 	// so that a light column with far to go does not shorten the others'.
 	for j := range m {
 		n.factor.Row(j)[j] = 0
 	}
 	kernels.MatVec(t, offDiagonal, n.factor, s.v)
-	for j, mass := range s.q {
+	for j, mass := range d.masses {
 		lack := max(mass-s.sums[j], s.sums[j]-mass)
-		n.factor.Row(j)[j] = max(damping*max(mass, s.sums[j]), lack/longestStep) - offDiagonal[j]
+		n.factor.Row(j)[j] = max(damping*max(mass, s.sums[j]), lack/longestStep, F(leastSum[F]())) + d.curvature(j, s.sums[j]) - offDiagonal[j]
 	}
 	s.w.Tally.Factorisations++
 	return cholesky(t, n.factor)

@@ -1,6 +1,7 @@
 package sinkhorn
 
 import (
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
 )
@@ -8,8 +9,10 @@ import (
 // A scaling is the plan u[i]·kernel[i,j]·v[j], with kernel[i,j] = exp(scale·gain[i,j] + f[i] + g[j]).
 // Sweeps update only u and v, and v is absorbed into g before it leaves a safe range (Schmitzer, 2016).
 type scaling[F kernels.Float] struct {
-	w          *mem.Workspace
-	p, q, logQ []F
+	w            *mem.Workspace
+	p, q, logQ   []F // p and q are the weights, or a relaxed side's masses of the moment
+	rows, cols   marginal.Fitter[F]
+	fitTolerance float64
 
 	gain   kernels.Matrix[F]
 	scale  float64 // 1/temperature. At 0, before any solve, the plan is p·qᵀ whatever the gain.
@@ -26,7 +29,10 @@ type scaling[F kernels.Float] struct {
 	halted  bool    // by the watcher
 }
 
-func (s *scaling[F]) reset(w *mem.Workspace, p, q []float64) {
+func (s *scaling[F]) reset(w *mem.Workspace, sides *marginal.Sides) {
+	p, q := sides.Rows.Weights, sides.Cols.Weights
+	s.rows.Reset(sides.Rows, 1, rowFloor[F]())
+	s.cols.Reset(sides.Cols, 1, columnFloor[F]())
 	s.w, s.scale, s.watcher, s.halted = w, 0, nil, false
 	mem.Resize(len(p), &s.p, &s.f, &s.u)
 	mem.Resize(len(q), &s.q, &s.logQ, &s.g)
@@ -73,7 +79,13 @@ func (s *scaling[F]) exponentiate() {
 // rescue updates the columns in the log domain, where an empty one still has a direction.
 func (s *scaling[F]) rescue() {
 	s.addLog(s.f, s.u)
+	if s.cols.IsRelaxed() {
+		kernels.Exp(&s.w.Team, s.q, s.logQ)
+	}
 	kernels.UpdateCols(&s.w.Team, s.g, s.gain, s.f, s.q, -1/s.scale)
+	if s.cols.IsRelaxed() {
+		s.relaxPotential()
+	}
 	s.exponentiate()
 }
 
@@ -81,7 +93,14 @@ func (s *scaling[F]) rescue() {
 func (s *scaling[F]) sweep() float64 {
 	// The vectors, like the kernel's rows, are followed by zeros.
 	t, kernel := &s.w.Team, s.kernel.Padded()
-	kernels.Sweep(t, s.u, s.sums[:kernel.Cols], kernel, s.p, s.v[:kernel.Cols])
+	if s.rows.IsRelaxed() {
+		s.sweepRelaxedRows(kernel)
+	} else {
+		kernels.Sweep(t, s.u, s.sums[:kernel.Cols], kernel, s.p, s.v[:kernel.Cols])
+	}
+	if s.cols.IsRelaxed() {
+		s.fitCols()
+	}
 	s.violation = kernels.Balance(t, s.next, s.q, s.sums, s.v)
 	s.w.Tally.Sweeps++
 	s.report()

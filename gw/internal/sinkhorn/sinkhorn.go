@@ -1,11 +1,12 @@
 // Package sinkhorn solves entropic transport: it maximises ⟨gain, T⟩ − KL(T | p qᵀ)/scale over the
-// plans T with marginals p and q (Cuturi, 2013).
+// plans T with marginals p and q (Cuturi, 2013), or with relaxed ones less their penalties.
 //
 // Slow sweeps are accelerated, and then replaced by Newton steps. If those do not finish either,
 // the problem is cooled down from a high temperature.
 package sinkhorn
 
 import (
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
 )
@@ -19,8 +20,8 @@ type Solver[F kernels.Float] struct {
 }
 
 // Reset sets the marginals and forgets the potentials.
-func (s *Solver[F]) Reset(w *mem.Workspace, p, q []float64) {
-	s.plan.reset(w, p, q)
+func (s *Solver[F]) Reset(w *mem.Workspace, sides *marginal.Sides) {
+	s.plan.reset(w, sides)
 	s.newton.factored = false
 }
 
@@ -83,11 +84,11 @@ func (s *Solver[F]) Polish(tolerance float64) bool {
 // costs nothing (Thibault, Chizat, Dossal and Papadakis, 2017).
 func (s *Solver[F]) Approach(gain kernels.Matrix[F], scale, tolerance float64, sweeps int) {
 	p := &s.plan
-	p.gain = gain
+	p.gain, p.fitTolerance = gain, fitShare*tolerance
 	p.absorb(scale)
 	for ; p.sweep() > tolerance && sweeps > 1 && (len(p.kernel.Data) <= pollEntries || p.w.Err() == nil); sweeps-- {
 		if p.isSafe(p.next) {
-			kernels.Overrelax(&p.w.Team, p.v, p.q, p.sums, excess)
+			kernels.Overrelax(&p.w.Team, p.v, p.q, p.sums, excess*p.cols.Stiffness(1/scale))
 		} else {
 			p.rescue()
 		}
@@ -96,6 +97,7 @@ func (s *Solver[F]) Approach(gain kernels.Matrix[F], scale, tolerance float64, s
 
 // refine sweeps until that has cost as much as a few Newton steps, and then takes those.
 func (s *Solver[F]) refine(tolerance float64, steps int) (violation float64) {
+	s.plan.fitTolerance = fitShare * Resolution[F]()
 	violation = s.accelerator.sweeps(&s.plan, tolerance, s.newton.costInSweeps(len(s.plan.q)))
 	if violation > tolerance {
 		violation = s.newton.steps(&s.plan, tolerance, steps)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/sinkhorn"
 	"github.com/gromov/gromov/gw/internal/testkit"
@@ -22,7 +23,7 @@ func newSetting(t *testing.T, n, m int) *setting {
 	s := &setting{w: testkit.Workspace(t), p: testkit.Weights(r, n), q: testkit.Weights(r, m)}
 	x, y := testkit.Uniform(r, n), testkit.Uniform(r, m)
 	s.gain = testkit.Table(n, m, func(i, j int) float64 { return -testkit.Square(x[i], y[j]) })
-	s.Reset(s.w, s.p, s.q)
+	s.Reset(s.w, marginal.Balanced(s.p, s.q))
 	return s
 }
 
@@ -39,7 +40,7 @@ func agreesWithTextbook[F kernels.Float](t *testing.T, tolerance float64) {
 	for _, scale := range []float64{0.1, 5, 60} {
 		var solver sinkhorn.Solver[F]
 		s, plan := newSetting(t, 19, 7), testkit.Matrix[F](19, 7, nil)
-		solver.Reset(s.w, s.p, s.q)
+		solver.Reset(s.w, marginal.Balanced(s.p, s.q))
 		solver.Solve(testkit.Matrix[F](19, 7, s.gain), scale, 0)
 		solver.Plan(plan)
 		testkit.Same(t, "the plan", testkit.Flat(plan), testkit.Sinkhorn(s.gain, s.p, s.q, 1/scale), tolerance)

@@ -12,6 +12,12 @@ func reach[F kernels.Float]() float64      { return mem.ByPrecision[F](12, 30) }
 func maxScaling[F kernels.Float]() float64 { return mem.ByPrecision[F](1.6e5, 1.07e13) } // e^reach
 func leastMass[F kernels.Float]() float64  { return mem.ByPrecision[F](1e-9, 1e-30) }
 
+// A relaxed row keeps e^rowFloor of the best one's density, and a column e^columnFloor, so that their scalings
+// stay normal. A column's sum is at least leastSum, which is less than any that was not flushed.
+func rowFloor[F kernels.Float]() float64    { return mem.ByPrecision[F](-20, -70) }
+func columnFloor[F kernels.Float]() float64 { return mem.ByPrecision[F](-70, -250) }
+func leastSum[F kernels.Float]() float64    { return mem.ByPrecision[F](1e-24, 1e-80) }
+
 // Resolution is the least violation of the marginals that is worth asking for.
 func Resolution[F kernels.Float]() float64 { return mem.ByPrecision[F](2e-6, 1e-14) }
 
@@ -44,6 +50,10 @@ const (
 	staleFactor = 0.3
 	// ridge, times the violation, damps the Hessian: much when far off, and not at all in the end.
 	ridge = 0.05
+	// A column whose curvature is rigid times its mass does not move in a Newton step.
+	rigid = 1e6
+	// A partial side's total is fitted to fitShare of the resolution, or of a loose solve's tolerance.
+	fitShare = 0.25
 	// Below noiseViolation times the resolution, a line search would follow rounding.
 	noiseViolation = 10
 )

@@ -1,6 +1,7 @@
 package summary
 
 import (
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/transport"
@@ -19,17 +20,17 @@ func (s *Summary) Lift(w *mem.Workspace, p *problem.Problem, it *transport.Itera
 		}
 	}
 	for i, k := range s.rows.cluster {
-		mem.Rescale(&w.Team, it.Plan.Row(i), p.A.Weights[i]/s.P[k], divided.Row(int(k)))
+		mem.Rescale(&w.Team, it.Plan.Row(i), p.A.Weights[i]/s.Rows.Weights[k], divided.Row(int(k)))
 	}
 	it.Status = transport.Unrounded
-	s.liftPotential(w, it.Potential, plan, potential, temperature)
+	s.liftPotential(w, &p.Sides.Cols, it.Potential, plan, potential, temperature)
 }
 
 // liftPotential fits each point's potential to its gains with the rows' clusters. Those of a cluster's
 // points differ by far more than the temperature, so one for all would cost many sweeps.
-func (s *Summary) liftPotential(w *mem.Workspace, dst []float64, plan kernels.Matrix[float32], potential []float64, temperature float64) {
+func (s *Summary) liftPotential(w *mem.Workspace, cols *marginal.Side, dst []float64, plan kernels.Matrix[float32], potential []float64, temperature float64) {
 	defer w.Release(w.Mark())
-	t, gain := &w.Team, mem.TakeOperand[float64](w, len(s.P), len(dst))
+	t, gain := &w.Team, mem.TakeOperand[float64](w, len(s.Rows.Weights), len(dst))
 	half, precise := mem.TakeOperand[float32](w, plan.Rows, plan.Cols), mem.TakeOperand[float64](w, plan.Rows, plan.Cols)
 	add := func(weight float64, between kernels.Matrix[float32], reach mem.Matrix, beta float64) {
 		kernels.Gemm(t, false, false, weight, between, plan, 0, half)
@@ -43,12 +44,26 @@ func (s *Summary) liftPotential(w *mem.Workspace, dst []float64, plan kernels.Ma
 	for k := range s.linear.Rows {
 		kernels.Axpby(t, gain.Row(k), 1, gain.Row(k), 1, s.linear.Row(k))
 	}
+	masses, colMasses := mem.Take[float64](w, plan.Rows), mem.Take[float64](w, plan.Cols)
+	kernels.Convert(t, precise, plan)
+	marginal.WriteSums(w, masses, colMasses, precise)
+	if !s.Rows.IsRelaxed() {
+		masses = s.Rows.Weights
+	}
+	if s.Self.Cols.Rank() > 0 {
+		clear(dst)
+		kernels.VecMat(t, dst, colMasses, s.selfReach)
+		transport.Outer(w, gain, 1, mem.Ones[float64](w, gain.Rows), dst, 1)
+	}
 	// One Sinkhorn update of the rows, against the columns' clusters, and then one of the points.
-	rows, shifts := mem.Take[float64](w, len(s.P)), mem.Take[float64](w, len(s.Q))
+	rows, shifts := mem.Take[float64](w, len(s.Rows.Weights)), mem.Take[float64](w, len(s.Cols.Weights))
 	kernels.Gemm(t, false, true, 1, gain, s.cols.mixtures, 0, precise)
-	kernels.Log(t, shifts, s.Q)
+	kernels.Log(t, shifts, s.Cols.Weights)
 	kernels.Axpby(t, shifts, 1, shifts, 1/temperature, potential)
-	kernels.UpdateRows(t, rows, precise, shifts, s.P, -temperature)
+	kernels.UpdateRows(t, rows, precise, shifts, masses, -temperature)
 	kernels.ColLogSumExp(t, dst, 1/temperature, gain, rows)
 	mem.Rescale(t, dst, -temperature, dst)
+	if cols.IsRelaxed() {
+		cols.Relax(w, dst, temperature)
+	}
 }

@@ -20,8 +20,9 @@ type Summary struct {
 	problem.Dense
 	rows, cols clustering
 	// The relations of the columns' clusters to their points, and the linear term of the rows' clusters.
-	reach  geometry.Form[float64]
-	linear mem.Matrix
+	reach     geometry.Form[float64]
+	linear    mem.Matrix
+	selfReach mem.Matrix // reach for the columns' self term
 }
 
 // A clustering is a partition of one space.
@@ -35,7 +36,14 @@ type clustering struct {
 // problem's own term, or another in its place.
 func Of(w *mem.Workspace, p *problem.Problem, linear mem.Matrix, size int) (s Summary) {
 	s.rows, s.cols = cluster(w, p, p.A, p.B, size), cluster(w, p, p.B, p.A, size)
-	s.Weight, s.P, s.Q = p.Weight, s.rows.weights, s.cols.weights
+	s.Weight, s.Sides = p.Weight, p.Sides
+	s.Rows.Weights, s.Cols.Weights = s.rows.weights, s.cols.weights
+	if h := &p.Self.Rows; h.Rank() > 0 {
+		s.Self.Rows.Sym, _ = s.rows.average(w, h.Basis, h.Sym)
+	}
+	if h := &p.Self.Cols; h.Rank() > 0 {
+		s.Self.Cols.Sym, s.selfReach = s.cols.average(w, h.Basis, h.Sym)
+	}
 	skew := p.A.Full.HasSkew() && p.B.Full.HasSkew()
 	s.A.Sym, _ = s.rows.average(w, p.A.Model.Basis, p.A.Model.Sym)
 	s.B.Sym, s.reach.Sym = s.cols.average(w, p.B.Model.Basis, p.B.Model.Sym)
@@ -44,10 +52,10 @@ func Of(w *mem.Workspace, p *problem.Problem, linear mem.Matrix, size int) (s Su
 		s.B.Skew, s.reach.Skew = s.cols.average(w, p.B.Model.Basis, p.B.Model.Skew)
 	}
 	if linear.Rows > 0 {
-		s.Linear = mem.TakeMatrix[float32](w, len(s.P), len(s.Q))
-		s.linear = mem.TakeOperand[float64](w, len(s.P), linear.Cols)
+		s.Linear = mem.TakeMatrix[float32](w, len(s.Rows.Weights), len(s.Cols.Weights))
+		s.linear = mem.TakeOperand[float64](w, len(s.Rows.Weights), linear.Cols)
 		defer w.Release(w.Mark())
-		whole := mem.TakeOperand[float64](w, len(s.P), len(s.Q))
+		whole := mem.TakeOperand[float64](w, len(s.Rows.Weights), len(s.Cols.Weights))
 		kernels.Gemm(&w.Team, false, false, 1, s.rows.mixtures, linear, 0, s.linear)
 		kernels.Gemm(&w.Team, false, true, 1, s.linear, s.cols.mixtures, 0, whole)
 		kernels.Convert(&w.Team, s.Linear, whole)
@@ -130,7 +138,7 @@ func (c *clustering) average(w *mem.Workspace, basis, core mem.Matrix) (between 
 
 // Coverage returns the lesser share of the two spaces' deviations that their clusters keep.
 func (s *Summary) Coverage(p *problem.Problem) float64 {
-	return min(deviation(s.A.Sym, s.P)/p.A.Deviation, deviation(s.B.Sym, s.Q)/p.B.Deviation)
+	return min(deviation(s.A.Sym, s.Rows.Weights)/p.A.Deviation, deviation(s.B.Sym, s.Cols.Weights)/p.B.Deviation)
 }
 
 func deviation(m kernels.Matrix[float32], weights []float64) float64 {

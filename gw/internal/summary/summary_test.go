@@ -30,7 +30,7 @@ func pose(t *testing.T, a, b geometry.Input, featureWeight float64) (*problem.Pr
 
 // gainOf is the definition, for a row-major plan between clusters. It also returns φ.
 func gainOf(d *problem.Dense, plan []float64) (gain []float64, phi float64) {
-	n, m := len(d.P), len(d.Q)
+	n, m := len(d.Rows.Weights), len(d.Cols.Weights)
 	entry := func(f *geometry.Form[float32], i, k int) float64 {
 		if f.HasSkew() {
 			return float64(f.Sym.Row(i)[k] + f.Skew.Row(i)[k])
@@ -64,11 +64,11 @@ func TestLiftedPlanIsFeasibleAndHasTheSummarysValue(t *testing.T) {
 			w, r := testkit.Workspace(t), testkit.Random(2)
 			p, it := pose(t, c.a, c.b, c.featureWeight)
 			s := Of(w, p, p.Linear, 6)
-			n, m := len(s.P), len(s.Q)
+			n, m := len(s.Rows.Weights), len(s.Cols.Weights)
 			if n != 6 || m != min(6, c.b.N) {
 				t.Fatalf("there are %d and %d clusters", n, m)
 			}
-			plan := testkit.Sinkhorn(testkit.Uniform(r, n*m), s.P, s.Q, 0.2)
+			plan := testkit.Sinkhorn(testkit.Uniform(r, n*m), s.Rows.Weights, s.Cols.Weights, 0.2)
 			s.Lift(w, p, it, testkit.Matrix[float32](n, m, plan), make([]float64, m), p.Spread)
 			lifted := testkit.Flat(it.Plan)
 			p.MakeFeasible(w, it)
@@ -85,8 +85,8 @@ func TestRepeatedPointsAreSummarisedWithoutLoss(t *testing.T) {
 	r, w := testkit.Random(3), testkit.Workspace(t)
 	p, _ := pose(t, blocks(testkit.Planar(r, 5), 4), blocks(testkit.Planar(r, 4), 3), 0)
 	s := Of(w, p, p.Linear, 8)
-	if len(s.P) != 5 || len(s.Q) != 4 {
-		t.Errorf("there are %d and %d clusters, want 5 and 4", len(s.P), len(s.Q))
+	if len(s.Rows.Weights) != 5 || len(s.Cols.Weights) != 4 {
+		t.Errorf("there are %d and %d clusters, want 5 and 4", len(s.Rows.Weights), len(s.Cols.Weights))
 	}
 	testkit.Close(t, "the coverage", s.Coverage(p), 1, 1e-5)
 }
@@ -116,11 +116,11 @@ func TestLiftedPotentialsBalanceTheWholeProblem(t *testing.T) {
 		a, b := blocks(family, 4), blocks(testkit.Skewed(testkit.Random(7), 4), 3)
 		p, it := pose(t, a, b, 0.3)
 		s, temperature := Of(w, p, p.Linear, 5), 0.5*p.Spread
-		n, m := len(s.P), len(s.Q)
-		plan := testkit.Sinkhorn(testkit.Uniform(testkit.Random(8), n*m), s.P, s.Q, 0.2)
+		n, m := len(s.Rows.Weights), len(s.Cols.Weights)
+		plan := testkit.Sinkhorn(testkit.Uniform(testkit.Random(8), n*m), s.Rows.Weights, s.Cols.Weights, 0.2)
 		gain, _ := gainOf(&s.Dense, plan)
-		next := testkit.Sinkhorn(gain, s.P, s.Q, temperature)
-		potential := testkit.Table(1, m, func(_, j int) float64 { return temperature*math.Log(next[j]/s.Q[j]) - gain[j] })
+		next := testkit.Sinkhorn(gain, s.Rows.Weights, s.Cols.Weights, temperature)
+		potential := testkit.Table(1, m, func(_, j int) float64 { return temperature*math.Log(next[j]/s.Cols.Weights[j]) - gain[j] })
 		s.Lift(w, p, it, testkit.Matrix[float32](n, m, plan), potential, temperature)
 
 		whole, sums := p.Take(w), make([]float64, b.N)

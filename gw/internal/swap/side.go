@@ -31,22 +31,27 @@ type side struct {
 	gains                matrix  // ⟨the gain's row of a point, a load⟩
 	prices               matrix  // by pairs of points
 	half                 matrix  // scratch in the shape of the plan
-	vectors              matrix  // the rows named below
+	// With a self term, r·rᵀ for the loads' sums r is a second M, and its H a second A.
+	self, selfGaps, products matrix
+	vectors                  matrix // the rows named below
 }
 
 // The rows of side.vectors.
 const (
-	ownGain   = iota // of each point with its load
-	selfLoad         // the diagonal of M
-	bestPrice        // of each point
-	byPoint          // with the next two, the factors of the change in the gains
+	ownGain    = iota // of each point with its load
+	selfLoad          // the diagonal of M
+	loadSum           // r
+	loadSquare        // r²
+	nothing           // zeros
+	bestPrice         // of each point
+	byPoint           // with the next two, the factors of the change in the gains
 	byHolder
 	byLoad
 	openColumns // 0, and −∞ over the gaps
 	vectorCount
 )
 
-func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear matrix, weights []float64, weight float64) {
+func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear matrix, self matrix, weights []float64, weight float64) {
 	n := len(weights)
 	*s = side{own: own, other: other, linear: linear, weight: float32(weight), load: mem.Take[int32](w, n), sources: mem.Take[int32](w, n), recent: mem.Take[int32](w, 2*tenure(n))}
 	all := mem.Widened(mem.TakeMatrix[float32](w, 6*n+vectorCount, n))
@@ -57,6 +62,14 @@ func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear
 	}
 	s.vectors, s.half = all.Slice(6*n, all.Rows, 0, all.Cols), mem.TakeMatrix[float32](w, n, other.Sym.Rows)
 	mem.Fill(s.vectors.Row(openColumns)[n:], never)
+	if s.self = self; self.Rows > 0 {
+		s.selfGaps, s.products = mem.Widened(mem.TakeMatrix[float32](w, n, n)), mem.Widened(mem.TakeMatrix[float32](w, n, n))
+		for i := range n {
+			for k, entry := range self.Row(i) {
+				s.selfGaps.Row(i)[k] = (self.Row(i)[i]+self.Row(k)[k])/2 - entry
+			}
+		}
+	}
 	diagonal := s.vectors.Row(byPoint)[:n]
 	own.Diagonal(w, diagonal)
 	for i, mass := range weights {
@@ -118,18 +131,21 @@ func (s *side) improve(w *mem.Workspace, plan, flipped matrix, how Effort) (valu
 
 // climbOf returns how far the loads raise φ, by its definition.
 func (s *side) climbOf(t *kernels.Team, plan matrix) (climb float64) {
-	add := func(own, between *matrix) {
+	add := func(weight float32, own, between *matrix) {
 		for i, load := range s.load {
 			relations, now, before, sum := own.Row(i), between.Row(int(load)), between.Row(i), 0.0
 			for k, theirs := range s.load {
 				sum += float64(relations[k]) * (float64(now[theirs]) - float64(before[k]))
 			}
-			climb += float64(s.weight) / 2 * sum
+			climb += float64(weight) / 2 * sum
 		}
 	}
-	add(&s.own.Sym, &s.between)
+	add(s.weight, &s.own.Sym, &s.between)
 	if s.own.HasSkew() {
-		add(&s.own.Skew, &s.betweenSkew)
+		add(s.weight, &s.own.Skew, &s.betweenSkew)
+	}
+	if s.self.Rows > 0 {
+		add(1, &s.self, &s.products)
 	}
 	for i := range s.linear.Rows {
 		climb += kernels.Dot(t, s.linear.Row(i), plan.Row(int(s.load[i]))) - kernels.Dot(t, s.linear.Row(i), plan.Row(i))
@@ -148,6 +164,15 @@ func (s *side) begin(t *kernels.Team, plan, flipped matrix) (value float64) {
 	multiply(s.own.Sym, s.other.Sym, s.between, weight, 0)
 	if s.own.HasSkew() {
 		multiply(s.own.Skew, s.other.Skew, s.betweenSkew, -weight, 1)
+	}
+	if s.self.Rows > 0 {
+		sums, pulls := s.vectors.Row(loadSum), s.vectors.Row(byPoint)[:n]
+		mem.Fill(s.half.Row(0), 1)
+		kernels.MatVec(t, sums[:n], plan, s.half.Row(0))
+		kernels.MatVec(t, pulls, s.self, sums[:n])
+		kernels.Mul(t, s.vectors.Row(loadSquare), sums, sums)
+		kernels.Gemm(t, false, false, 1, mem.Column(sums[:n]), mem.Row(sums), 0, s.products)
+		kernels.Gemm(t, false, false, 1, mem.Column(pulls), mem.Row(sums), 1, s.gains)
 	}
 	own, self := s.vectors.Row(ownGain), s.vectors.Row(selfLoad)
 	trace := func() (sum float64) {
@@ -170,6 +195,13 @@ func (s *side) begin(t *kernels.Team, plan, flipped matrix) (value float64) {
 	if s.isUneven {
 		kernels.Axpby(t, s.prices.Data, 1, s.prices.Data, 1, s.barred.Data)
 	}
+	if s.self.Rows == 0 {
+		kernels.Price(t, &s.prices, &s.gains, &s.gaps, &s.between, own, self, s.vectors.Row(bestPrice))
+		return value
+	}
+	// Price adds the gains each time, so the first call takes them off again in advance.
+	kernels.Axpby(t, s.prices.Data, 1, s.prices.Data, -1, s.gains.Data)
+	kernels.Price(t, &s.prices, &s.gains, &s.selfGaps, &s.products, s.vectors.Row(nothing), s.vectors.Row(loadSquare), s.vectors.Row(bestPrice))
 	kernels.Price(t, &s.prices, &s.gains, &s.gaps, &s.between, own, self, s.vectors.Row(bestPrice))
 	return value
 }
@@ -182,9 +214,12 @@ func (s *side) exchange(t *kernels.Team, i, k int) {
 	own[i], own[k] = s.gains.Row(i)[s.load[i]], s.gains.Row(k)[s.load[k]]
 	s.reprice(i, 0, len(s.load))
 	s.reprice(k, 0, len(s.load))
-	s.update(t, &s.own.Sym, &s.between, i, k)
+	s.update(t, s.weight, &s.own.Sym, &s.between, i, k)
 	if s.own.HasSkew() {
-		s.update(t, &s.own.Skew, &s.betweenSkew, i, k)
+		s.update(t, s.weight, &s.own.Skew, &s.betweenSkew, i, k)
+	}
+	if s.self.Rows > 0 {
+		s.update(t, 1, &s.self, &s.products, i, k)
 	}
 }
 
@@ -201,15 +236,20 @@ func (s *side) reprice(point, first, end int) {
 			gaps[other]*(selfHere+self[theirs]-2*between[theirs])
 		priceRow[other], prices[other*stride+point] = price, price
 	}
+	for other, sums := first, s.vectors.Row(loadSum); other < end && s.self.Rows > 0; other++ {
+		moved := sums[load] - sums[loads[other]]
+		priceRow[other] += s.selfGaps.Data[point*stride+other] * moved * moved
+		prices[other*stride+point] = priceRow[other]
+	}
 }
 
 // update adds the change that one part of the matrices makes in the gains, which has rank one.
-func (s *side) update(t *kernels.Team, own, between *matrix, i, k int) {
+func (s *side) update(t *kernels.Team, weight float32, own, between *matrix, i, k int) {
 	n := len(s.load)
 	a, b, c, held := s.vectors.Row(byPoint), s.vectors.Row(byHolder), s.vectors.Row(byLoad), s.vectors.Row(ownGain)[:n]
 	first, second, gained, lost := own.Row(i)[:n], own.Row(k)[:n], between.Row(int(s.load[i]))[:len(c)], between.Row(int(s.load[k]))[:len(c)]
 	for point, load := range s.load[:n] {
-		factor, change := s.weight*(first[point]-second[point]), gained[load]-lost[load]
+		factor, change := weight*(first[point]-second[point]), gained[load]-lost[load]
 		a[point], b[point], c[load] = factor, change, change
 		held[point] += factor * change
 	}

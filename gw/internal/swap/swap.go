@@ -3,7 +3,7 @@
 // A plan that a descent cannot leave is stationary only to first order. With M = T·B·Tᵀ fixed, exchanging
 // two rows of equal weight is a move of the quadratic assignment problem between A and M. Its price, the
 // exact rise of φ, is kept for all pairs, and a move updates them in one pass (Taillard, 1991). The
-// entropy of the plan does not change.
+// entropy of the plan does not change. On a relaxed side, a move may also take a point in and leave another out.
 package swap
 
 import (
@@ -30,15 +30,15 @@ type Swapper struct {
 
 // Open takes the memory for a problem, which the caller releases.
 func (s *Swapper) Open(w *mem.Workspace, d *problem.Dense) {
-	n, m := len(d.P), len(d.Q)
+	n, m := len(d.Rows.Weights), len(d.Cols.Weights)
 	s.w, s.d, s.plan, s.flipped = w, d, mem.TakeMatrix[float32](w, n, m), mem.TakeMatrix[float32](w, m, n)
 	var flippedLinear matrix
 	if d.Linear.Rows > 0 {
 		flippedLinear = mem.TakeMatrix[float32](w, m, n)
 		kernels.Transpose(&w.Team, flippedLinear, d.Linear)
 	}
-	s.rows.open(w, &d.A, &d.B, d.Linear, d.P, d.Weight)
-	s.cols.open(w, &d.B, &d.A, flippedLinear, d.Q, d.Weight)
+	s.rows.open(w, &d.A, &d.B, d.Linear, d.Self.Rows.Sym, d.Rows.Weights, d.Weight)
+	s.cols.open(w, &d.B, &d.A, flippedLinear, d.Self.Cols.Sym, d.Cols.Weights, d.Weight)
 	s.RowSources, s.ColSources = s.rows.sources, s.cols.sources
 }
 
@@ -55,13 +55,13 @@ type Effort struct {
 }
 
 // Improve takes the best exchanges of the plan's rows, and then those of its columns, and leaves the best
-// plan that it met. It returns φ, and how far that rose.
+// plan that it met. It returns φ, of a problem without self terms, and how far that rose.
 func (s *Swapper) Improve(how Effort) (value, rise float64) {
 	t := &s.w.Team
 	kernels.Transpose(t, s.flipped, s.plan)
 	value, rise = s.rows.improve(s.w, s.plan, s.flipped, how)
 	mem.Identity(s.cols.sources)
-	if isPermutation(s.plan, s.d.P) || !s.cols.hasTwins {
+	if !s.d.AreRelaxed() && isPermutation(s.plan, s.d.Rows.Weights) || !s.cols.hasTwins {
 		return value, rise
 	}
 	if rise > 0 {

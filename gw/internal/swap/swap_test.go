@@ -14,7 +14,7 @@ import (
 
 // phi is the definition, for a row-major plan.
 func phi(d *problem.Dense, plan []float64) (value float64) {
-	n, m := len(d.P), len(d.Q)
+	n, m := len(d.Rows.Weights), len(d.Cols.Weights)
 	entry := func(f *geometry.Form[float32], i, k int) float64 {
 		if f.HasSkew() {
 			return float64(f.Sym.Row(i)[k] + f.Skew.Row(i)[k])
@@ -54,7 +54,7 @@ func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 		testkit.OK(t, p.Pose(w, testkit.Prepare(t, a), testkit.Prepare(t, b), &o))
 		d, swapper := problem.WriteOut(w, p), new(swap.Swapper)
 		swapper.Open(w, &d)
-		start := testkit.Sinkhorn(testkit.Uniform(r, n*m), d.P, d.Q, 0.05)
+		start := testkit.Sinkhorn(testkit.Uniform(r, n*m), d.Rows.Weights, d.Cols.Weights, 0.05)
 		kernels.Convert(&w.Team, swapper.Plan(), kernels.Dense(n, m, start))
 		value, rise := swapper.Improve(swap.Effort{Least: least})
 
@@ -63,7 +63,7 @@ func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 		}
 		rows, cols := swapper.RowSources, swapper.ColSources
 		testkit.Same(t, "the plan", testkit.Flat(swapper.Plan()), arranged(rows, cols), 1e-6)
-		testkit.Feasible(t, arranged(rows, cols), d.P, d.Q)
+		testkit.Feasible(t, arranged(rows, cols), d.Rows.Weights, d.Cols.Weights)
 		testkit.Close(t, "the value", value, phi(&d, arranged(rows, cols)), rounding)
 		testkit.Close(t, "the rise", rise, value-phi(&d, start), rounding)
 		unmoved := mem.Identity(make([]int32, m))
@@ -72,7 +72,7 @@ func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 				if gain := phi(&d, arranged(exchanged(rows, i, k), unmoved)) - phi(&d, arranged(rows, unmoved)); gain > least+rounding {
 					t.Errorf("seed %d: rows %d and %d would gain %g", seed, i, k, gain)
 				}
-				if i < m && d.Q[i] == d.Q[k] && phi(&d, arranged(rows, exchanged(cols, i, k)))-value > least+rounding {
+				if i < m && d.Cols.Weights[i] == d.Cols.Weights[k] && phi(&d, arranged(rows, exchanged(cols, i, k)))-value > least+rounding {
 					t.Errorf("seed %d: columns %d and %d would gain", seed, i, k)
 				}
 			}

@@ -57,7 +57,7 @@ func (p *Problem) AddCost(w *mem.Workspace, weight float64, epsilon Regularisati
 	t, rows, cols := &w.Team, p.Rows.Weights, p.Cols.Weights
 	low, high, _ := kernels.Range(t, p.Linear)
 	// Measuring from the least cost keeps small costs exact beside huge ones.
-	ordinary, err := costSurvey{p}.ordinaryWidth(w, low, high, max(p.Unit, epsilon.Absolute)/weight, epsilon.Relative > 0)
+	ordinary, err := costSurvey{p}.ordinaryWidth(w, low, high, weight, max(p.Unit, epsilon.Absolute)/weight, epsilon.Relative > 0)
 	if err != nil {
 		return Scales{}, err
 	}
@@ -104,7 +104,7 @@ func (p *Problem) setBarrier(w *mem.Workspace) {
 	if p.Width == 0 {
 		return
 	}
-	barrier := float64(2*p.Cols.Len()+1) * (gainRange - p.Temperature*math.Log(negligibleMass))
+	barrier := float64(2*p.Cols.Len()+1) * (gainRange - (p.Temperature+p.Sides.Rows.Rho+p.Sides.Cols.Rho)*math.Log(negligibleMass))
 	for i := range p.Linear.Rows {
 		for j, entry := range p.Linear.Row(i) {
 			if entry <= -barrier {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gromov/gromov/gw/internal/check"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
@@ -18,11 +19,15 @@ func (p *Problem) Duals(w *mem.Workspace, it *Iterate, temperature float64, cost
 	if p.Transposed {
 		p.columnPotential(&w.Team, f, it)
 		transform.columns(g, f, a)
+		transform.relax(g, b, &p.Sides.Rows, p.Unit)
 		transform.rows(f, g, transform.bounding(b))
+		transform.relax(f, a, &p.Sides.Cols, p.Unit)
 	} else {
 		p.columnPotential(&w.Team, g, it)
 		transform.rows(f, g, b)
+		transform.relax(f, a, &p.Sides.Rows, p.Unit)
 		transform.columns(g, f, transform.bounding(a))
+		transform.relax(g, b, &p.Sides.Cols, p.Unit)
 	}
 }
 
@@ -37,6 +42,52 @@ type cTransform struct {
 	w       *mem.Workspace
 	cost    mem.Matrix
 	epsilon float64
+}
+
+// relax turns the potentials that would give a side its weights into those that give it its best sums.
+func (c cTransform) relax(potential []float64, m *measure.Measure, side *marginal.Side, unit float64) {
+	if !side.IsRelaxed() || c.epsilon == 0 {
+		return
+	}
+	r := respond(c.w, potential, m, side, unit, c.epsilon)
+	for i, value := range potential {
+		potential[i] += c.epsilon * r.LogDensity(-value)
+	}
+}
+
+// respond returns a relaxed side's response to such potentials, in their units.
+func respond(w *mem.Workspace, potential []float64, m *measure.Measure, side *marginal.Side, unit, epsilon float64) marginal.Response {
+	defer w.Release(w.Mark())
+	scores, scaled := mem.Take[float64](w, m.Len()), *side
+	for k, at := range m.Kept {
+		scores[k] = -potential[at]
+	}
+	scaled.Rho *= unit
+	return scaled.Respond(w, scores, epsilon)
+}
+
+// Derivatives turns the potentials of Duals into the derivatives of the objective in the weights, up to a
+// constant for each side. Those of an exact side are that already.
+func (p *Problem) Derivatives(w *mem.Workspace, temperature float64, cost, f, g []float64) {
+	defer w.Release(w.Mark())
+	a, b := p.sides()
+	transform, sideA, sideB := cTransform{w, p.Given(cost), temperature * p.Unit}, &p.Sides.Rows, &p.Sides.Cols
+	if p.Transposed {
+		sideA, sideB = sideB, sideA
+	}
+	rows, cols := mem.Take[float64](w, len(f)), mem.Take[float64](w, len(g))
+	transform.rows(rows, g, b)
+	transform.columns(cols, f, a)
+	differentiate := func(dst, potential []float64, m *measure.Measure, side *marginal.Side) {
+		if side.IsRelaxed() {
+			r := respond(w, potential, m, side, p.Unit, transform.epsilon)
+			for i, value := range potential {
+				dst[i] = -r.Worth(-value)
+			}
+		}
+	}
+	differentiate(f, rows, a, sideA)
+	differentiate(g, cols, b, sideB)
 }
 
 // bounding returns the points whose potentials bound those of the other side. Without ε that is all,

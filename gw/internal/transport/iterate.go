@@ -67,7 +67,7 @@ func (p *Problem) MakeFeasible(w *mem.Workspace, it *Iterate) {
 		Outer(w, it.Plan, 1, p.Rows.Weights, p.Cols.Weights, 0)
 		it.Status, it.Value = Evaluated, p.ProductValue
 	case Unrounded:
-		Round(w, it.Plan, p.Rows.Weights, p.Cols.Weights)
+		Round(w, it.Plan, &p.Sides)
 		it.Status = Feasible
 	}
 }

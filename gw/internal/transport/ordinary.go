@@ -7,15 +7,17 @@ import (
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
+	"github.com/gromov/gromov/gw/internal/vertex"
 	"github.com/gromov/gromov/kernels"
 )
 
 // feasibility holds the memory for asking whether a plan can avoid some pairs.
 type feasibility struct {
-	simplex simplex.Solver
-	arcs    []simplex.Arc
+	oracle vertex.Oracle
+	arcs   []simplex.Arc
 }
 
 // A costSurvey finds which of the costs in Linear are ordinary, before they become gains.
@@ -46,7 +48,7 @@ func (o *octaves) after(octave int) int {
 //
 // A relative ε takes its meaning from the ordinary costs, so without other terms they must leave a choice.
 // Otherwise the near-zero diagonal between two copies would forbid all else.
-func (p costSurvey) ordinaryWidth(w *mem.Workspace, low, high, others float64, relative bool) (float64, error) {
+func (p costSurvey) ordinaryWidth(w *mem.Workspace, low, high, weight, others float64, relative bool) (float64, error) {
 	if math.IsInf(low, 1) {
 		return 0, errNoPlan(1)
 	}
@@ -70,7 +72,14 @@ func (p costSurvey) ordinaryWidth(w *mem.Workspace, low, high, others float64, r
 		if last := next == infiniteOctave; last || next-octave > gapOctaves {
 			width, count := p.widthBelow(low, ceiling(octave))
 			if last || !relative || others > 0 || width > 0 && count >= p.Rows.Len()+p.Cols.Len() {
-				switch unavoidable, err := p.unavoidableMass(w, low, ceiling(octave)); {
+				// An unbalanced side gives way only to costs far above its ρ, and then that counts among the other terms.
+				unavoidable, err := p.unavoidableMass(w, low, ceiling(octave), marginal.Exact)
+				if rho := p.absoluteRho() / weight; unavoidable > 0 && p.Sides.ArePenalised() && (last || next-octaveOf(rho) > gapOctaves) {
+					if unavoidable, err = p.unavoidableMass(w, low, ceiling(octave), marginal.Free); unavoidable == 0 {
+						width = max(width, min(2*rho/stiffest, largestCost))
+					}
+				}
+				switch {
 				case err != nil:
 					return cmp.Or(width, 1), nil // interrupted, so that only the product plan will be valued
 				case unavoidable == 0 && max(width, others) > 0:
@@ -86,19 +95,36 @@ func (p costSurvey) ordinaryWidth(w *mem.Workspace, low, high, others float64, r
 	}
 }
 
+// absoluteRho returns the greater of the sides' ρ that are in the caller's units.
+func (p costSurvey) absoluteRho() (rho float64) {
+	for _, side := range [...]*marginal.Side{&p.Sides.Rows, &p.Sides.Cols} {
+		if !side.Relative {
+			rho = max(rho, side.Rho)
+		}
+	}
+	return rho
+}
+
 func errNoPlan(unavoidable float64) error {
 	return fault.Invalid("no plan avoids the pairs whose %v is +Inf: %.3g of the mass has no partner that is allowed; allow more pairs, or change the weights",
 		fault.Name("Cost"), unavoidable)
 }
 
-// leastPayable returns a cost that every plan reaches: the greatest of the least in each row and column.
+// leastPayable returns a cost that every plan reaches: the greatest of the least in each exact row and column.
 func (p costSurvey) leastPayable(w *mem.Workspace) float64 {
 	defer w.Release(w.Mark())
 	rows, cols, zeros := mem.Take[float64](w, p.Linear.Rows), mem.Take[float64](w, p.Linear.Cols), mem.Take[float64](w, p.Linear.Rows)
 	clear(zeros)
 	kernels.RowMax(&w.Team, rows, -1, p.Linear, zeros[:len(cols)])
 	kernels.ColMax(&w.Team, cols, -1, p.Linear, zeros)
-	return -min(slices.Min(rows), slices.Min(cols))
+	reached := slices.Max(rows) // a relaxed side may leave any point out
+	if !p.Sides.Rows.IsRelaxed() {
+		reached = slices.Min(rows)
+	}
+	if !p.Sides.Cols.IsRelaxed() {
+		reached = min(reached, slices.Min(cols))
+	}
+	return -reached
 }
 
 // widthBelow returns how far above low the costs within a limit of it reach, and how many they are.
@@ -114,8 +140,8 @@ func (p costSurvey) widthBelow(low, limit float64) (width float64, count int) {
 }
 
 // unavoidableMass returns the least that a plan has on costs beyond a limit above low, other than the
-// rounding of weights that ought to balance.
-func (p costSurvey) unavoidableMass(w *mem.Workspace, low, limit float64) (total float64, err error) {
+// rounding of weights that ought to balance. It takes unbalanced sides for those of another kind.
+func (p costSurvey) unavoidableMass(w *mem.Workspace, low, limit float64, unbalanced marginal.Kind) (total float64, err error) {
 	defer w.Release(w.Mark())
 	f, gain, potential := &p.feasibility, p.Take(w), mem.Take[float64](w, p.Cols.Len())
 	clear(potential)
@@ -127,11 +153,17 @@ func (p costSurvey) unavoidableMass(w *mem.Workspace, low, limit float64) (total
 			}
 		}
 	}
-	f.simplex.Reset(w, p.Rows.Weights, p.Cols.Weights, gain, potential)
-	if err := f.simplex.Solve(gain); err != nil {
+	sides := p.Sides
+	for _, side := range [...]*marginal.Side{&sides.Rows, &sides.Cols} {
+		if side.Kind == marginal.Unbalanced {
+			side.Rule = marginal.Rule{Kind: unbalanced}
+		}
+	}
+	f.oracle.Reset(w, &sides, gain, potential)
+	if err := f.oracle.Solve(gain); err != nil {
 		return 0, err
 	}
-	f.arcs = f.simplex.Plan(f.arcs[:0])
+	f.arcs = f.oracle.Plan(f.arcs[:0])
 	for _, arc := range f.arcs {
 		if gain.Row(int(arc.Row))[arc.Col] < 0 && arc.Mass > imbalance*min(p.Rows.Weights[arc.Row], p.Cols.Weights[arc.Col]) {
 			total += arc.Mass

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/stop"
@@ -18,6 +19,10 @@ type Input struct {
 
 // A Plain solves callers' transport problems, in memory that it keeps. The zero Plain is ready.
 type Plain struct {
+	Marginals [2]marginal.Rule // of the sources and the targets
+	// Differentiates makes Solve return the derivatives in the weights, in place of the potentials.
+	Differentiates bool
+
 	p, q    measure.Measure
 	problem Problem
 	iterate Iterate
@@ -34,7 +39,7 @@ func (s *Plain) pose(w *mem.Workspace, in Input, epsilon Regularisation) error {
 		return err
 	}
 	p := &s.problem
-	p.Reset(&s.p, &s.q)
+	p.Reset(Arrange(&s.p, &s.q), s.Marginals)
 	p.Signed = true
 	p.Import(w, &p.Linear, in.Cost)
 	scales, err := p.AddCost(w, 1, epsilon)
@@ -59,12 +64,15 @@ func (s *Plain) Solve(w *mem.Workspace, in Input, epsilon Regularisation, rule s
 	if plan != nil {
 		p.Export(w, plan, it)
 	}
-	r = p.Describe(p.Paid(it), p.Divergence(&w.Team, it), monitor)
+	r, _ = p.Assess(w, it, monitor)
 	if fault.Fatal(err) != nil {
 		return r, nil, nil, err
 	}
 	mem.Resize(s.p.N, &s.f)
 	mem.Resize(s.q.N, &s.g)
 	p.Duals(w, it, temperature, in.Cost, s.f, s.g)
+	if s.Differentiates {
+		p.Derivatives(w, temperature, in.Cost, s.f, s.g)
+	}
 	return r, s.f, s.g, err
 }

@@ -12,7 +12,7 @@ import (
 	"math"
 
 	"github.com/gromov/gromov/gw/internal/fault"
-	"github.com/gromov/gromov/gw/internal/measure"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/kernels"
@@ -21,6 +21,7 @@ import (
 // A Problem is the marginals, the linear term and the scales of an objective.
 type Problem struct {
 	Layout
+	Sides marginal.Sides // with penalties in the units of the gain, once the problem is calibrated
 
 	Base, Unit float64
 	Cancelling float64 // the size of the terms that cancel in a cost
@@ -31,7 +32,8 @@ type Problem struct {
 
 	Scales
 	Epsilon     float64
-	Temperature float64 // ε/Unit; 0 for the unregularised problem, and for an ε too small to resolve
+	Rho         [2]float64 // of a and b, in the caller's units
+	Temperature float64    // ε/Unit; 0 for the unregularised problem, and for an ε too small to resolve
 
 	feasibility feasibility
 }
@@ -50,13 +52,18 @@ type Regularisation struct{ Absolute, Relative float64 }
 type Result struct {
 	Discrepancy, Objective float64
 	Epsilon                float64
+	Rho                    [2]float64
 	Iterations             int
 	Residual               float64
 }
 
-// Reset makes p the problem in which every plan between a and b costs nothing.
-func (p *Problem) Reset(a, b *measure.Measure) {
-	*p = Problem{Layout: Arrange(a, b), LinearTerm: LinearTerm{Linear: p.Linear}, feasibility: p.feasibility}
+// Reset makes p the problem in which every plan costs nothing, under the rules for a and b.
+func (p *Problem) Reset(layout Layout, rules [2]marginal.Rule) {
+	if layout.Transposed {
+		rules[0], rules[1] = rules[1], rules[0]
+	}
+	sides := marginal.Sides{Rows: rules[0].Bind(layout.Rows.Weights), Cols: rules[1].Bind(layout.Cols.Weights)}
+	*p = Problem{Layout: layout, Sides: sides, LinearTerm: LinearTerm{Linear: p.Linear}, feasibility: p.feasibility}
 	p.Linear.Resize(0, 0)
 }
 
@@ -90,12 +97,38 @@ func (p *Problem) Calibrate(w *mem.Workspace, gain Scales, epsilon Regularisatio
 	if p.Temperature < coldest*p.Magnitude {
 		p.Temperature = 0
 	}
+	p.Rho = [2]float64{p.scalePenalty(&p.Sides.Rows.Rule), p.scalePenalty(&p.Sides.Cols.Rule)}
+	if p.Transposed {
+		p.Rho[0], p.Rho[1] = p.Rho[1], p.Rho[0]
+	}
 	p.setBarrier(w)
 	return nil
 }
 
+// scalePenalty brings a rule's ρ into the units of the gain, and returns it in the caller's. One that float64
+// cannot resolve beside the gain makes the side exact or free, which moves the objective by less than 1e-9 of its size.
+func (p *Problem) scalePenalty(rule *marginal.Rule) (rho float64) {
+	if rule.Kind != marginal.Unbalanced {
+		return 0
+	}
+	if rho, rule.Rho = rule.Rho, rule.Rho/p.Unit; rule.Relative {
+		if p.Width > 0 { // the side may have to leave forbidden points out
+			rho = min(rho, stiffest/2)
+		}
+		rule.Rho, rule.Relative = rho*p.Spread, false
+		rho = min(rule.Rho*p.Unit, math.MaxFloat64)
+	}
+	switch {
+	case p.Size == 0 || rule.Rho > stiffest*max(p.Size, p.Width):
+		*rule = marginal.Rule{}
+	case rule.Rho < slackest*p.Magnitude:
+		*rule = marginal.Rule{Kind: marginal.Free}
+	}
+	return rho
+}
+
 // IsTrivial reports whether all plans are equally good, or there is only one.
-func (p *Problem) IsTrivial() bool { return p.Size == 0 || p.Cols.Len() == 1 }
+func (p *Problem) IsTrivial() bool { return p.Size == 0 || p.Cols.Len() == 1 && !p.Sides.AreRelaxed() }
 
 // Noise returns how far rounding can move a cost.
 func (p *Problem) Noise() float64 { return cancellation * p.Cancelling }
@@ -117,17 +150,24 @@ func (p *Problem) Paid(it *Iterate) float64 {
 	return p.Discrepancy(it.Value)
 }
 
-// Divergence returns KL(T | p qᵀ) for a feasible iterate, or 0 if it does not count.
-func (p *Problem) Divergence(t *kernels.Team, it *Iterate) float64 {
-	if it.Status == Blank || p.Epsilon == 0 && p.Temperature == 0 {
-		return 0
+// Regularisers returns what a feasible iterate adds to −φ in the units of the gain, and to the discrepancy in the
+// caller's: ε·KL(T | p qᵀ), and the penalties on its sums.
+func (p *Problem) Regularisers(w *mem.Workspace, it *Iterate) (score, cost float64) {
+	if it.Status == Blank {
+		return 0, 0
 	}
-	return max(kernels.Divergence(t, it.Plan, p.Rows.Weights, p.Cols.Weights), 0)
+	penalty, divergence := p.Sides.PenaltyOf(w, it.Plan), 0.0
+	if p.Epsilon > 0 || p.Temperature > 0 {
+		divergence = max(kernels.Divergence(&w.Team, it.Plan, p.Rows.Weights, p.Cols.Weights), 0)
+	}
+	// A still greater ε would only magnify the rounding in a divergence of 0.
+	return p.Temperature*divergence + penalty, min(p.Epsilon, hottest*p.Size*p.Unit)*divergence + p.Unit*penalty
 }
 
-// Describe returns the result of a descent that reached a plan with this cost and divergence.
-func (p *Problem) Describe(cost, divergence float64, m *stop.Monitor) Result {
-	// A still greater ε would only magnify the rounding in a divergence of 0.
-	penalty := min(p.Epsilon, hottest*p.Size*p.Unit) * divergence
-	return Result{cost, cost + penalty, p.Epsilon, m.Iterations, m.Residual}
+// Assess describes a blank or feasible iterate. Its score is the objective in the units of the gain,
+// less a constant, and so compares plans whose results would underflow.
+func (p *Problem) Assess(w *mem.Workspace, it *Iterate, m *stop.Monitor) (result Result, score float64) {
+	score, extra := p.Regularisers(w, it)
+	paid := p.Paid(it)
+	return Result{paid, paid + extra, p.Epsilon, p.Rho, m.Iterations, m.Residual}, score - it.Value
 }

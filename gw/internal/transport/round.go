@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
 )
@@ -10,12 +11,17 @@ func Outer[F kernels.Float](w *mem.Workspace, dst kernels.Matrix[F], alpha float
 	w.Finish(func() { kernels.Gemm(&w.Team, false, false, alpha, mem.Column(p), mem.Row(q), beta, dst) })
 }
 
-// Round moves a non-negative matrix onto the marginals p and q. It scales down the rows and then the
+// Round moves a non-negative matrix onto the marginals, or the nearest that a relaxed side allows. It scales down the rows and then the
 // columns that are too heavy, and spreads the mass that is missing as a product. That moves the plan
 // by at most twice the violation of its marginals (Altschuler, Weed and Rigollet, 2017, Algorithm 2).
-func Round(w *mem.Workspace, plan mem.Matrix, p, q []float64) {
+func Round(w *mem.Workspace, plan mem.Matrix, sides *marginal.Sides) {
 	defer w.Release(w.Mark())
-	t := &w.Team
+	t, p, q := &w.Team, sides.Rows.Weights, sides.Cols.Weights
+	if sides.AreRelaxed() {
+		p, q = marginal.Sums(w, plan)
+		sides.Rows.Project(w, p)
+		sides.Cols.Project(w, q)
+	}
 	u, rows := mem.Take[float64](w, len(p)), mem.Take[float64](w, len(p))
 	v, cols := mem.Ones[float64](w, len(q)), mem.Take[float64](w, len(q))
 	kernels.MatVec(t, rows, plan, v)

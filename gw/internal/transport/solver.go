@@ -8,13 +8,14 @@ import (
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/sinkhorn"
 	"github.com/gromov/gromov/gw/internal/stop"
+	"github.com/gromov/gromov/gw/internal/vertex"
 	"github.com/gromov/gromov/kernels"
 )
 
 // A Solver holds the memory for problems whose gain is only their linear term.
 type Solver struct {
 	sinkhorn sinkhorn.Solver[float64]
-	simplex  simplex.Solver
+	oracle   vertex.Oracle
 	arcs     []simplex.Arc
 	sweeps   sweepCounter
 }
@@ -38,7 +39,7 @@ func (s *Solver) Solve(w *mem.Workspace, p *Problem, it *Iterate, m *stop.Monito
 	// Whether so small an ε can be resolved depends on the costs that the plan really pays.
 	if err == nil && p.Temperature > coldest*min(p.Size, math.Abs(it.Value)) {
 		temperature = p.Temperature
-		s.sinkhorn.Reset(w, p.Rows.Weights, p.Cols.Weights)
+		s.sinkhorn.Reset(w, &p.Sides)
 		s.sweeps = sweepCounter{w, p, &s.sinkhorn, m}
 		s.sinkhorn.Watch(&s.sweeps)
 		var violation float64
@@ -64,7 +65,7 @@ func (s *Solver) Purge(w *mem.Workspace, p *Problem, gain mem.Matrix, it *Iterat
 	case p.Temperature == 0:
 		err = s.unregularised(w, p, gain, it)
 	default:
-		s.sinkhorn.Reset(w, p.Rows.Weights, p.Cols.Weights)
+		s.sinkhorn.Reset(w, &p.Sides)
 		s.sinkhorn.SetPotential(it.Potential, 1/p.Temperature)
 		_, err = s.entropic(w, p, gain, it, 0)
 	}
@@ -82,24 +83,24 @@ func (s *Solver) entropic(w *mem.Workspace, p *Problem, gain mem.Matrix, it *Ite
 	}
 	s.sinkhorn.Plan(it.Plan)
 	s.sinkhorn.Potential(it.Potential)
-	Round(w, it.Plan, p.Rows.Weights, p.Cols.Weights)
+	Round(w, it.Plan, &p.Sides)
 	p.dropForbidden(it.Plan)
 	return violation, nil
 }
 
 func (s *Solver) unregularised(w *mem.Workspace, p *Problem, gain mem.Matrix, it *Iterate) error {
-	s.sinkhorn.Reset(w, p.Rows.Weights, p.Cols.Weights)
+	s.sinkhorn.Reset(w, &p.Sides)
 	s.warm(w, p, gain)
 	if err := w.Err(); err != nil {
 		return err
 	}
 	s.sinkhorn.Potential(it.Potential)
-	s.simplex.Reset(w, p.Rows.Weights, p.Cols.Weights, gain, it.Potential)
-	if err := s.simplex.Solve(gain); err != nil {
+	s.oracle.Reset(w, &p.Sides, gain, it.Potential)
+	if err := s.oracle.Solve(gain); err != nil {
 		return err
 	}
-	copy(it.Potential, s.simplex.Potential())
-	s.arcs = s.simplex.Plan(s.arcs[:0])
+	copy(it.Potential, s.oracle.Potential())
+	s.arcs = s.oracle.Plan(s.arcs[:0])
 	it.SetArcs(&w.Team, s.arcs)
 	p.dropForbidden(it.Plan)
 	it.Value = simplex.Dot(s.arcs, gain)

@@ -5,6 +5,9 @@ const (
 	// exponents, and the unregularised plan is within ε·log n of the optimum. Above it the plan is
 	// p·qᵀ to the last bit.
 	coldest, hottest = 1e-9, 1e18
+	// The range of penalties, over the size of the gain. A best plan's sums are off by about size/ρ, and by
+	// potentials that are right to ρ times rounding.
+	slackest, stiffest = 1e-12, 1e9
 	// cancellation is how far rounding can move a sum, over the size of its terms: a few ulp.
 	cancellation = 0x1p-49
 	// largestCost leaves room for sums of costs and potentials.

@@ -1,0 +1,133 @@
+package lanes
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/simplex"
+	"github.com/gromov/gromov/kernels"
+)
+
+// score is [problem.Problem.Prospect] in each lane. Where sums may move at no cost it is φ itself: they swing
+// for longer, and a prospect would count each swing as a gain to come.
+func (f *Field) score(o *Options) (scores [Count]float32) {
+	w, t := f.w, &f.w.Team
+	defer w.Release(w.Mark())
+	terms, ofGain := f.take(), float32(0.5)
+	addProducts := func(factor float32, x, y []float32) {
+		if len(x) > 0 {
+			kernels.Mul(t, terms.Data[:len(x)], x, y)
+			addLanes(w, &scores, factor, terms.Data[:len(x)])
+		}
+	}
+	if !f.d.AreRelaxed() || f.d.ArePenalised() || o.Temperature > 0 {
+		temperature := max(o.Temperature, scoringHeat*o.Spread)
+		peaks, sums, cols := mem.Take[float32](w, len(f.p)*Count), mem.Take[float32](w, len(f.p)*Count), mem.Take[float32](w, len(f.logQ))
+		f.exponentiate(terms, peaks, cols, temperature)
+		f.sumRows(sums, terms, mem.Ones[float32](w, len(cols)))
+		kernels.Log(t, sums, sums)
+		kernels.Axpby(t, peaks, temperature, peaks, temperature, sums)
+		f.rows.addValues(w, &scores, peaks, o.Temperature)
+		mem.Rescale(t, cols, -1, f.potential)
+		f.cols.addValues(w, &scores, cols, 0)
+		ofGain = -0.5
+	}
+	addProducts(ofGain, f.gain.Data, f.plan.Data)
+	addProducts(0.5, f.linear.Data, f.plan.Data)
+	addProducts(ofGain, f.rows.gains, f.rows.sums)
+	addProducts(ofGain, f.cols.gains, f.cols.sums)
+	return scores
+}
+
+// addLanes adds a multiple of each lane's sum of terms to its value.
+func addLanes(w *mem.Workspace, values *[Count]float32, factor float32, terms []float32) {
+	defer w.Release(w.Mark())
+	totals := mem.Zeros[float32](w, Count)
+	kernels.VecMat(&w.Team, totals, mem.Ones[float32](w, len(terms)/Count), byLane(terms))
+	for lane, total := range totals {
+		values[lane] += factor * total
+	}
+}
+
+// group sorts the starts into basins, best first.
+func (f *Field) group(scores [Count]float32) {
+	defer f.w.Release(f.w.Mark())
+	products := byLane(mem.Take[float32](f.w, Count*Count))
+	kernels.Gemm(&f.w.Team, true, false, 1, byLane(f.plan.Data), byLane(f.plan.Data), 0, products)
+	var order [Count]int
+	mem.Identity(order[:])
+	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	for _, lane := range order {
+		at := slices.IndexFunc(f.Basins(), func(b Basin) bool {
+			lengths := products.Row(lane)[lane] + products.Row(b.Lane)[b.Lane]
+			return float64(lengths-2*products.Row(lane)[b.Lane]) <= sameBasin*float64(lengths)
+		})
+		if at < 0 {
+			at, f.found = f.found, f.found+1
+			f.basins[at] = Basin{Lane: lane, Score: float64(scores[lane])}
+		}
+		f.basins[at].Starts |= 1 << lane
+	}
+}
+
+// Basins returns where the starts ended, best first.
+func (f *Field) Basins() []Basin { return f.basins[:f.found] }
+
+func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
+	for j := range dst {
+		dst[j] = F(interleaved[j*Count+lane])
+	}
+}
+
+// Plan returns that of a lane.
+func (f *Field) Plan(lane int) kernels.Matrix[float32] { return f.ofLane(f.plan, lane) }
+
+// Gain returns that of a lane's plan.
+func (f *Field) Gain(lane int) kernels.Matrix[float32] { return f.ofLane(f.gain, lane) }
+
+func (f *Field) ofLane(separated kernels.Matrix[float32], lane int) kernels.Matrix[float32] {
+	n, m := len(f.d.Rows.Weights), len(f.d.Cols.Weights)
+	return kernels.Dense(n, m, separated.Data[lane*n*m:])
+}
+
+// separate stores the plans and the gains lane after lane.
+func (f *Field) separate() {
+	defer f.w.Release(f.w.Mark())
+	interleaved := f.take()
+	for _, data := range [...][]float32{f.plan.Data, f.gain.Data} {
+		copy(interleaved.Data, data)
+		kernels.Transpose(&f.w.Team, kernels.Dense(Count, len(data)/Count, data), byLane(interleaved.Data))
+	}
+}
+
+// Potential writes those of a lane's columns.
+func (f *Field) Potential(dst []float64, lane int) { extract(dst, f.potential, lane) }
+
+// Vertex writes a plan with its marginals near that of a lane: each row in turn fills its best open columns.
+func (f *Field) Vertex(dst kernels.Matrix[float32], lane int, rows []int32) {
+	defer f.w.Release(f.w.Mark())
+	t, m, closed := &f.w.Team, len(f.d.Cols.Weights), float32(math.Inf(-1))
+	gain := f.Gain(lane)
+	width := mem.Widened(gain).Cols // which runs into the next row, under closed columns
+	room, open := mem.Take[float64](f.w, m), mem.Take[float32](f.w, width)
+	copy(room, f.d.Cols.Weights)
+	extract(open[:m], f.potential, lane)
+	mem.Fill(open[m:], closed)
+	clear(dst.Data)
+	for _, i := range rows {
+		entries, plan := gain.Data[int(i)*m:][:width], dst.Row(int(i))
+		for left := f.d.Rows.Weights[i]; left > simplex.Dust*f.d.Rows.Weights[i]; {
+			j := kernels.ArgMax(t, entries, open, math.Inf(-1))
+			if j < 0 {
+				return
+			}
+			mass := min(left, room[j])
+			plan[j], left, room[j] = float32(mass), left-mass, room[j]-mass
+			if room[j] <= simplex.Dust*f.d.Cols.Weights[j] {
+				open[j] = closed
+			}
+		}
+	}
+}
