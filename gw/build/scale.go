@@ -11,6 +11,21 @@ import (
 // lengthRange is that of shortest paths, where +Inf means unreachable.
 var lengthRange = check.Range{Min: 0, Max: math.Inf(1), Cure: check.Advice("distances must be zero, positive or +Inf")}
 
+// ScaleByMean returns distances / mean(distances), for any shape.
+//
+// The mean is that of all entries, a matrix's diagonal included. If every entry is 0, as for a single
+// point, so is the result.
+func ScaleByMean(distances []float64) ([]float64, error) {
+	scaled, err := ScaleByMax(distances) // so that the sum stays in range
+	if total := sum(scaled); total > 0 {
+		mean := total / float64(len(scaled))
+		for i := range scaled {
+			scaled[i] /= mean
+		}
+	}
+	return scaled, err
+}
+
 // ScaleByMedian returns distances / median(distances), for any shape.
 //
 // The median is that of all entries, a matrix's diagonal included; of an even number it is the mean of
