@@ -11,20 +11,15 @@ import (
 )
 
 type distanceCommand struct {
-	A string `arg:"" help:"File of the first space."`
-	B string `arg:"" help:"File of the second space."`
+	pairFlags
 
 	Output string `short:"o" placeholder:"FILE" help:"Write the plan, with a row for each point of A, as .csv or .npy."`
 	Plot   string `placeholder:"FILE" help:"Draw the plan as .png or .svg."`
 
 	problemFlags
-	WeightsA  string   `placeholder:"FILE" group:"Input" help:"Weights of A's points (default: equal)."`
-	WeightsB  string   `placeholder:"FILE" group:"Input" help:"Weights of B's points (default: equal)."`
-	FeaturesA string   `placeholder:"FILE" group:"Input" xor:"a" help:"Features of A's points, one row each."`
-	FeaturesB string   `placeholder:"FILE" group:"Input" xor:"b" help:"Features of B's points, one row each."`
-	Cost      string   `placeholder:"FILE" group:"Input" xor:"a,b" help:"Costs from A's points to B's, instead of features. inf forbids a pair."`
-	Init      string   `placeholder:"FILE" group:"Solver" xor:"start" help:"A plan to refine instead of searching."`
-	Anchors   []string `placeholder:"A:B" group:"Solver" xor:"start" help:"Points known to correspond, by id or else by number from 1, as in 3:7,12:1. They choose the basin, and are not forced."`
+	Cost    string   `placeholder:"FILE" group:"Input" xor:"a,b" help:"Costs from A's points to B's, instead of features. inf forbids a pair."`
+	Init    string   `placeholder:"FILE" group:"Solver" xor:"start" help:"A plan to refine instead of searching."`
+	Anchors []string `placeholder:"A:B" group:"Solver" xor:"start" help:"Points known to correspond, by id or else by number from 1, as in 3:7,12:1. They choose the basin, and are not forced."`
 }
 
 // Help implements [kong.HelpProvider].
@@ -35,18 +30,14 @@ Examples:
 
     gw distance a.csv b.csv
     gw distance --as points --metric euclidean --json a.npy b.npy
+    gw distance --as mesh --as-b points --knn 8 --scale mean horse.ply scan.npz:points
     gw distance --relative-epsilon 0.05 -o plan.csv --plot plan.png a.csv b.csv`
 }
 
 // Run compares two spaces.
 func (c *distanceCommand) Run(s *session) error {
-	r, err := s.newReader(&c.problemFlags)
+	r, a, b, err := s.readPair(c.pairFlags, &c.problemFlags)
 	if err != nil {
-		return err
-	}
-	a, errA := r.space(c.A, pointFiles{c.WeightsA, c.FeaturesA})
-	b, errB := r.space(c.B, pointFiles{c.WeightsB, c.FeaturesB})
-	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
 	cost, costErr := r.matrix(c.Cost, a.axis(), b.axis(), true)

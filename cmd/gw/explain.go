@@ -29,6 +29,7 @@ var commandTerms = map[string]string{
 	"Features":                  "features",
 	"Graph.Lengths":             "the edges' lengths",
 	"PairwiseStream":            "--output",
+	"ScaleByMax":                "--scale max or --scale mean",
 	"build.CapInfinite":         "--cap-unreachable",
 	"build.FarthestPoints":      "a sample",
 	"build.Gaussian":            "--gaussian",

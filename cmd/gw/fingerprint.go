@@ -1,6 +1,8 @@
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"slices"
@@ -16,6 +18,9 @@ import (
 func (c pairwiseCommand) fingerprint() string {
 	if metric := c.Input.metric(); metric != "" {
 		c.Input.Metric = &metric
+	}
+	if c.Input.relation() == geodesic {
+		c.Input.Relation = nil
 	}
 	var always, set, last []string
 	var walk func(flags reflect.Value)
@@ -38,6 +43,39 @@ func (c pairwiseCommand) fingerprint() string {
 	}
 	walk(reflect.ValueOf(c))
 	return strings.Join(slices.Concat(always, set, last), " ")
+}
+
+// holdsMetric reports whether the values of a job with a fingerprint are metrics, and not discrepancies.
+func holdsMetric(fingerprint string) bool { return strings.HasSuffix(fingerprint, "--value=metric") }
+
+// digest identifies the numbers in the inputs' files, whatever their format. Relations derived from
+// them would not do, since their last bits may differ between machines.
+func digest(inputs []input) string {
+	hash := sha256.New()
+	write := func(values ...float64) {
+		_ = binary.Write(hash, binary.LittleEndian, int64(len(values))) // a hash never fails
+		_ = binary.Write(hash, binary.LittleEndian, values)
+	}
+	for _, in := range inputs {
+		write(float64(in.N))
+		if graph := in.source.Graph; graph != nil {
+			for _, edge := range graph.Edges {
+				write(float64(edge.From), float64(edge.To), edge.Length)
+			}
+		} else {
+			write(in.source.Table.Data...)
+		}
+		if faces := in.source.Faces; faces != nil {
+			fmt.Fprint(hash, faces)
+		}
+		write(in.Weights...)
+		if in.labels != nil {
+			fmt.Fprintf(hash, "%+q", in.labels) // their features depend on the labels of the other spaces
+		} else {
+			write(in.Features...)
+		}
+	}
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
 
 func spell(field string, value reflect.Value) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -34,14 +35,14 @@ Examples:
 // Run combines journals.
 func (c *mergeCommand) Run(s *session) error {
 	s.protect(c.Journals...)
-	if err := s.checkOutputs(c.Plot, c.Output); err != nil {
+	if err := c.checkOutputs(s); err != nil {
 		return err
 	}
 	if exists(c.Output) {
 		return refuse("%s exists, and may be the result of another job; remove it or choose another --output", c.Output)
 	}
 	if job, err := journal.ReadHeader(c.Journals[0]); err == nil { // merging reports any error
-		if err := c.admit(s, len(job.IDs), true); err != nil {
+		if err := c.admit(s, job, true); err != nil {
 			return err
 		}
 	}
@@ -52,7 +53,7 @@ func (c *mergeCommand) Run(s *session) error {
 	if len(result.Solvers) > 1 {
 		s.noteOtherSolvers("the journals", result.Solvers)
 	}
-	return c.deliverMerged(s, result)
+	return c.deliver(s, result)
 }
 
 // The bytes that an entry of the matrix of all pairs takes beside its own: as a record in a list that
@@ -60,8 +61,9 @@ func (c *mergeCommand) Run(s *session) error {
 const recordBytes, jsonBytes = 72, 64
 
 // admit refuses, before the work starts, a matrix of all pairs that could not be delivered.
-func (f *matrixFlags) admit(s *session, spaces int, isJournalled bool) error {
-	need, entries := budget.Floats(spaces, spaces), bytesize.Size(spaces)*bytesize.Size(spaces)
+func (f *matrixFlags) admit(s *session, job journal.Header, isJournalled bool) error {
+	rows, columns := job.Axes()
+	need, entries := budget.Floats(len(rows), len(columns)), bytesize.Size(len(rows))*bytesize.Size(len(columns))
 	if isJournalled {
 		need += recordBytes * entries
 	}
@@ -81,6 +83,17 @@ func exists(path string) bool {
 type matrixFlags struct {
 	Output string `short:"o" placeholder:"FILE" help:"Write the matrix as .csv or .npy instead of printing it."`
 	Plot   string `placeholder:"FILE" help:"Draw the matrix as .png or .svg."`
+	Long   bool   `help:"Give a row for each pair, as CAJAL reads it: first_object,second_object,gw_distance. The distance is the metric."`
+}
+
+func (f *matrixFlags) checkOutputs(s *session) error {
+	if f.Long && s.json && f.Output == "" {
+		return refuse("--long is CSV; leave out --json, or pass --output")
+	}
+	if err := table.CheckPairsPath(f.Output); f.Long && err != nil {
+		return refusal{err}
+	}
+	return s.checkOutputs(f.Plot, f.Output)
 }
 
 func mergeJournals(paths ...string) (*journal.Result, error) {
@@ -91,41 +104,61 @@ func mergeJournals(paths ...string) (*journal.Result, error) {
 	return result, err
 }
 
-// deliverMerged delivers the matrix that journals held between them.
-func (f *matrixFlags) deliverMerged(s *session, result *journal.Result) error {
+// deliver writes or prints the matrix and draws it, and then tells of any pairs that did not converge.
+func (f *matrixFlags) deliver(s *session, result *journal.Result) error {
+	job := result.Job
 	var outcome error
 	if short := result.NotConverged; len(short) > 0 {
 		outcome = reworded{fmt.Sprintf("not converged: %d of the pairs, first %q and %q; raise --max-iterations or --tolerance",
-			len(short), result.IDs[short[0][0]], result.IDs[short[0][1]]), gw.ErrNotConverged}
+			len(short), job.IDs[short[0][0]], job.IDs[short[0][1]]), gw.ErrNotConverged}
 	}
-	return f.deliver(s, result.IDs, result.Values, outcome)
-}
-
-// deliver writes or prints the matrix and draws it, and then returns the outcome of solving it.
-func (f *matrixFlags) deliver(s *session, ids []string, values []float64, outcome error) error {
-	matrix := newTable(values, axis{len(ids), ids}, ids)
-	if err := save(f.Output, matrix); err != nil {
-		return err
+	rows, columns := job.Axes()
+	matrix := newTable(result.Values, axis{len(rows), rows}, columns)
+	r := matrixReport{IDs: rows, Output: f.Output, Converged: outcome == nil, content: matrix}
+	if f.Long {
+		r.content = longForm(job, matrix)
 	}
-	r := matrixReport{IDs: ids, Output: f.Output, Converged: outcome == nil, matrix: matrix}
+	if job.Rows > 0 {
+		r.Against = columns
+	}
 	if f.Output == "" {
 		r.Matrix = rowsOf(matrix)
+	}
+	if err := save(f.Output, r.content); err != nil {
+		return err
 	}
 	return cmp.Or(s.print(r), save(f.Plot, picture.HeatMap{Title: "All pairs", Matrix: matrix}), outcome)
 }
 
+// longForm lists the pairs of distinct spaces, once if their order does not count. It turns the matrix's values into metrics.
+func longForm(job journal.Header, matrix *table.Table) table.Pairs {
+	if !holdsMetric(job.Options) {
+		for i, discrepancy := range matrix.Data {
+			matrix.Data[i] = metricOf(discrepancy)
+		}
+	}
+	return table.Pairs{Table: matrix, Lists: func(i, j int) bool { return job.Rows > 0 || i < j || i > j && !job.Symmetric }}
+}
+
 type matrixReport struct {
 	IDs       []string    `json:"ids"`
+	Against   []string    `json:"against,omitempty"` // the columns, if they are not the rows
 	Output    string      `json:"output,omitempty"`
 	Matrix    [][]float64 `json:"matrix,omitempty"`
 	Converged bool        `json:"converged"`
-	matrix    *table.Table
+	content   interface {
+		Save(path string) error
+		WriteCSV(io.Writer) error
+	}
 }
 
 func (r matrixReport) writeText(w *bufio.Writer) {
-	if r.Output == "" {
-		_ = r.matrix.WriteCSV(w)
-		return
+	switch {
+	case r.Output == "":
+		_ = r.content.WriteCSV(w)
+	case r.Against != nil:
+		fmt.Fprintf(w, "%s holds %d spaces against %d\n", r.Output, len(r.IDs), len(r.Against))
+	default:
+		fmt.Fprintf(w, "%s holds all pairs of %d spaces\n", r.Output, len(r.IDs))
 	}
-	fmt.Fprintf(w, "%s holds all pairs of %d spaces\n", r.Output, len(r.IDs))
 }

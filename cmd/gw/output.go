@@ -16,7 +16,12 @@ import (
 )
 
 // protect keeps outputs off the files and out of the folders at paths.
-func (s *session) protect(paths ...string) { s.inputPaths = append(s.inputPaths, paths...) }
+func (s *session) protect(paths ...string) {
+	for _, path := range paths {
+		file, _ := table.SplitPart(path)
+		s.inputPaths = append(s.inputPaths, file)
+	}
+}
 
 // checkOutputs refuses, before the work starts, a picture or tables that could not or should not be
 // written. Empty paths are outputs that nobody asked for.

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -19,8 +17,10 @@ type pairwiseCommand struct {
 	collectionFlags `journal:"-"`
 	matrixFlags     `journal:"-"`
 
-	Value string        `enum:"discrepancy,metric" default:"discrepancy" journal:"last" help:"What to give for a pair: the discrepancy, or the metric, half its square root."`
-	Shard journal.Shard `default:"1/1" placeholder:"I/N" journal:"-" help:"Solve only part I of N, from 1, into a journal beside --output for gw merge."`
+	Against []string      `sep:"none" placeholder:"OTHER" journal:"-" help:"Compare each input, as a row, only with the members of another collection, as columns. May be repeated."`
+	Reuse   []string      `sep:"none" placeholder:"JOURNAL" journal:"-" help:"Take the pairs that an earlier job on some of these spaces has solved. May be repeated."`
+	Value   string        `enum:"discrepancy,metric" default:"discrepancy" journal:"last" help:"What to give for a pair: the discrepancy, or the metric, half its square root."`
+	Shard   journal.Shard `default:"1/1" placeholder:"I/N" journal:"-" help:"Solve only part I of N, from 1, into a journal beside --output for gw merge."`
 
 	problemFlags
 }
@@ -33,6 +33,8 @@ Examples:
 
     gw pairwise --plot heat.png cells/
     gw pairwise -o all.csv cells.csv.gz
+    gw pairwise --against cells.csv.gz new.csv
+    gw pairwise -o grown.csv --reuse all.csv.journal cells.csv.gz new.csv
     parallel gw pairwise -o all.csv --shard {}/3 cells.csv.gz ::: 1 2 3
     gw merge -o all.csv all.csv.*.journal`
 }
@@ -43,21 +45,22 @@ func (c *pairwiseCommand) Run(s *session) error {
 	if c.isShard() && (!isJournalled || c.Plot != "") {
 		return refuse("--shard needs an --output file to name its journal, and leaves --plot to gw merge")
 	}
-	r, err := s.newReader(&c.problemFlags)
-	if err != nil {
+	if c.Reuse != nil && c.Solver.RelativeEpsilon != 0 {
+		return refuse("--reuse needs one ε for all jobs, but that of --relative-epsilon depends on the spaces; pass --epsilon")
+	}
+	inputs, rows, err := c.read(s)
+	s.protect(c.Reuse...)
+	if err := cmp.Or(err, c.checkOutputs(s)); err != nil {
 		return err
 	}
-	inputs, err := r.collection(c.collectionFlags)
-	if err := cmp.Or(err, s.checkOutputs(c.Plot, c.Output)); err != nil {
-		return err
-	}
+	job := journal.Header{Options: c.fingerprint(), IDs: idsOf(inputs), Rows: rows, Symmetric: c.isSymmetric() && rows == 0, Shard: c.Shard}
 	if !c.isShard() {
-		if err := c.admit(s, len(inputs), isJournalled); err != nil {
+		if err := c.admit(s, job, isJournalled); err != nil {
 			return err
 		}
 	}
 	if !isJournalled {
-		return c.runInMemory(s, inputs)
+		return c.runInMemory(s, job, inputs)
 	}
 	path := c.Output + ".journal"
 	if c.isShard() {
@@ -66,7 +69,7 @@ func (c *pairwiseCommand) Run(s *session) error {
 	if exists(c.Output) && !exists(path) {
 		return refuse("%s exists, and there is no %s to say how it was made; remove it or choose another --output", c.Output, path)
 	}
-	done, err := c.fillJournal(s, path, inputs)
+	done, err := c.fillJournal(s, path, job, inputs)
 	switch {
 	case errors.Is(err, journal.ErrMismatch):
 		return fmt.Errorf("%w; remove it and any %s, or choose another --output", err, c.Output)
@@ -81,55 +84,86 @@ func (c *pairwiseCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return c.deliverMerged(s, result)
+	return c.deliver(s, result)
+}
+
+// read returns the spaces, and how many of them are rows against the others, or 0 if all meet all.
+func (c *pairwiseCommand) read(s *session) (inputs []input, rows int, err error) {
+	r, err := s.newReader(&c.problemFlags)
+	if err != nil {
+		return nil, 0, err
+	}
+	columns := c.collectionFlags
+	if c.Against != nil {
+		columns.Inputs = c.Against
+	}
+	if inputs, err = r.members(columns); err != nil {
+		return nil, 0, err
+	}
+	if c.Against != nil {
+		newcomers, err := r.others(c.collectionFlags, c.Input.As, inputs)
+		if err != nil {
+			return nil, 0, err
+		}
+		inputs, rows = append(newcomers, inputs...), len(newcomers)
+	}
+	return inputs, rows, r.finish(inputs)
 }
 
 func (c *pairwiseCommand) isShard() bool { return c.Shard.Count > 1 }
 
 func (c *pairwiseCommand) isSymmetric() bool { return losses[c.Solver.Loss] == gw.Square }
 
+func metricOf(discrepancy float64) float64 { return gw.Result{Discrepancy: discrepancy}.Metric() }
+
 func (c *pairwiseCommand) valueOf(discrepancy float64) float64 {
 	if c.Value == "metric" {
-		return gw.Result{Discrepancy: discrepancy}.Metric()
+		return metricOf(discrepancy)
 	}
 	return discrepancy
 }
 
-func (c *pairwiseCommand) runInMemory(s *session, inputs []input) error {
-	total := len(inputs) * len(inputs)
-	if c.isSymmetric() {
-		total = (total + len(inputs)) / 2
+func (c *pairwiseCommand) runInMemory(s *session, job journal.Header, inputs []input) error {
+	result := journal.NewResult(job)
+	if _, err := c.solve(s, job, inputs, result); isFatal(err) {
+		return err
 	}
-	var values []float64
-	outcome := s.work("pairs", total, func(ctx context.Context, progress func(gw.Progress)) (err error) {
-		values, err = gw.Pairwise(ctx, spacesOf(inputs), c.options(s, progress))
-		return explain(err, inputs...)
-	})
-	if isFatal(outcome) {
-		return outcome
-	}
-	for i, discrepancy := range values {
-		values[i] = c.valueOf(discrepancy)
-	}
-	return c.deliver(s, idsOf(inputs), values, outcome)
+	result.Sort()
+	return c.deliver(s, result)
 }
 
 // fillJournal solves the pairs of the shard that the journal at path lacks.
-func (c *pairwiseCommand) fillJournal(s *session, path string, inputs []input) (shardReport, error) {
-	r := shardReport{Journal: path, Shard: c.Shard.String()}
-	finished, err := journal.Open(path, journal.Header{
-		Inputs: digest(inputs), Options: c.fingerprint(),
-		IDs: idsOf(inputs), Symmetric: c.isSymmetric(), Shard: c.Shard,
-	})
+func (c *pairwiseCommand) fillJournal(s *session, path string, job journal.Header, inputs []input) (shardReport, error) {
+	job.Inputs = digest(inputs)
+	finished, err := journal.Open(path, job)
 	if err != nil {
-		return r, err
+		return shardReport{}, err
 	}
 	s.noteOtherSolvers(path, finished.Resumed())
+	r, outcome := c.solve(s, job, inputs, finished)
+	r.Journal, r.Shard = path, c.Shard.String()
+	if exitCode(outcome) == exitBadInput && finished.Empty() {
+		defer os.Remove(path) // or it would refuse the corrected command
+	}
+	return r, cmp.Or(finished.Close(), outcome)
+}
+
+// A ledger holds the finished pairs of a job, on disk or in memory.
+type ledger interface {
+	Done(row, col int) bool
+	Append(journal.Record) error
+}
+
+// solve enters the pairs of the shard that the ledger lacks, from the journals of --reuse where it can.
+func (c *pairwiseCommand) solve(s *session, job journal.Header, inputs []input, finished ledger) (r shardReport, err error) {
 	sizes := make([]int, len(inputs))
 	for i, in := range inputs {
 		sizes[i] = in.N
 	}
-	pairs := c.Shard.Pairs(sizes, c.isSymmetric())
+	pairs := job.Pairs(sizes)
+	if err := c.reuseAll(s, job, pairs, inputs, finished); err != nil {
+		return r, err
+	}
 	for i, j := range pairs {
 		if r.Pairs++; finished.Done(i, j) {
 			r.Resumed++
@@ -148,33 +182,7 @@ func (c *pairwiseCommand) fillJournal(s *session, path string, inputs []input) (
 			return writeErr
 		}), inputs...)
 	})
-	if exitCode(outcome) == exitBadInput && finished.Empty() {
-		defer os.Remove(path) // or it would refuse the corrected command
-	}
-	return r, cmp.Or(writeErr, finished.Close(), outcome)
-}
-
-// digest identifies the numbers in the inputs' files, whatever their format. Relations derived from
-// them would not do, since their last bits may differ between machines.
-func digest(inputs []input) string {
-	hash := sha256.New()
-	write := func(values ...float64) {
-		_ = binary.Write(hash, binary.LittleEndian, int64(len(values))) // a hash never fails
-		_ = binary.Write(hash, binary.LittleEndian, values)
-	}
-	for _, in := range inputs {
-		write(float64(in.N))
-		if graph := in.source.Graph; graph != nil {
-			for _, edge := range graph.Edges {
-				write(float64(edge.From), float64(edge.To), edge.Length)
-			}
-		} else {
-			write(in.source.Table.Data...)
-		}
-		write(in.Weights...)
-		write(in.Features...)
-	}
-	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
+	return r, cmp.Or(writeErr, outcome)
 }
 
 type shardReport struct {

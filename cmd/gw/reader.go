@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
+	"slices"
 
 	"github.com/gromov/gromov/cmd/gw/internal/table"
 )
@@ -17,119 +17,108 @@ type reader struct {
 	featureColumns featureColumns
 }
 
-func (s *session) newReader(flags *problemFlags) (*reader, error) {
-	f := flags.Input
+// newReader takes the kinds of any files that --as does not describe.
+func (s *session) newReader(flags *problemFlags, otherKinds ...table.Kind) (*reader, error) {
+	f := &flags.Input
+	kinds := slices.Compact(append([]table.Kind{f.As}, otherKinds...))
+	err := f.check(kinds)
+	if plain := euclidean; len(kinds) > 1 && f.Metric == nil {
+		f.Metric = &plain // squares would be compared with lengths
+	}
+	if f.OneHot && flags.Solver.FeatureWeight == 0 {
+		err = cmp.Or(err, refuse("--one-hot would be ignored; set --feature-weight above 0"))
+	}
 	return &reader{session: s, flags: flags, options: table.Options{
-		As: f.As, Header: f.Header, Index: f.Index, Delimiter: f.Delimiter, Decimal: f.Decimal,
-		NodeNames: f.NodeNames, MaxEntries: f.MaxEntries, Budget: s.budget,
-	}}, f.check()
+		Header: f.Header, Index: f.Index, Delimiter: f.Delimiter, Decimal: f.Decimal, Condensed: f.Condensed,
+		NodeNames: f.NodeNames, ExactLabels: f.ExactLabels, MaxEntries: f.MaxEntries, Budget: s.budget,
+	}}, err
 }
 
-// spaceOptions adds --columns, which is not meant for weights, features, costs and starts.
-func (r *reader) spaceOptions() table.Options {
+// spaceOptions adds the kind and --columns, which are not meant for weights, features, costs and starts.
+func (r *reader) spaceOptions(kind table.Kind) table.Options {
 	options := r.options
-	options.Columns = r.flags.Input.Columns
+	options.As, options.Columns = kind, r.flags.Input.Columns
 	return options
 }
 
 // pointFiles name the optional files that describe the points of one space.
 type pointFiles struct{ weights, features string }
 
-// space reads one space from a file.
-func (r *reader) space(path string, files pointFiles) (input, error) {
-	source, err := table.ReadSpace(path, r.spaceOptions())
+// pairFlags name two spaces.
+type pairFlags struct {
+	A string `arg:"" help:"File of the first space."`
+	B string `arg:"" help:"File of the second space."`
+
+	AsB       *table.Kind `enum:"matrix,points,edges,mesh,tu" placeholder:"KIND" group:"Input" help:"What B holds (default: as --as). Points beside another kind default to --metric euclidean."`
+	ColumnsB  []string    `placeholder:"COLUMN" group:"Input" help:"The columns to read from B (default: as --columns, if B is of A's kind)."`
+	WeightsA  string      `placeholder:"FILE" group:"Input" help:"Weights of A's points (default: equal)."`
+	WeightsB  string      `placeholder:"FILE" group:"Input" help:"Weights of B's points (default: equal)."`
+	FeaturesA string      `placeholder:"FILE" group:"Input" xor:"a" help:"Features of A's points, one row each."`
+	FeaturesB string      `placeholder:"FILE" group:"Input" xor:"b" help:"Features of B's points, one row each."`
+}
+
+// readPair reads two spaces, and returns the reader for any further files about their points.
+func (s *session) readPair(p pairFlags, flags *problemFlags) (r *reader, a, b input, err error) {
+	kindB := valueOr(p.AsB, flags.Input.As)
+	if r, err = s.newReader(flags, kindB); err != nil {
+		return nil, a, b, err
+	}
+	optionsA, optionsB := r.spaceOptions(flags.Input.As), r.spaceOptions(kindB)
+	if p.ColumnsB != nil || kindB != optionsA.As {
+		optionsB.Columns = p.ColumnsB
+	}
+	a, errA := r.space(p.A, optionsA, pointFiles{p.WeightsA, p.FeaturesA})
+	b, errB := r.space(p.B, optionsB, pointFiles{p.WeightsB, p.FeaturesB})
+	if err := cmp.Or(errA, errB); err != nil {
+		return nil, a, b, err
+	}
+	both := []input{a, b}
+	err = r.finish(both)
+	return r, both[0], both[1], err
+}
+
+func (r *reader) space(path string, options table.Options, files pointFiles) (input, error) {
+	source, err := table.ReadSpace(path, options)
 	if err != nil {
 		return input{}, err
 	}
-	return r.complete(source, path, files)
+	return r.describe(source, options.As, files)
 }
 
-func (r *reader) complete(source table.Space, name string, files pointFiles) (input, error) {
+// describe gathers all that the files say of a space.
+func (r *reader) describe(source table.Space, kind table.Kind, files pointFiles) (in input, err error) {
 	r.session.protect(source.Path)
-	in, err := r.flags.Input.convert(source, name, r.session.budget)
-	if err != nil {
-		return in, err
+	in = input{source: source, kind: kind, name: source.Path, weightsPath: files.weights}
+	if source.IsMember {
+		in.name = fmt.Sprintf("%q in %s", source.ID, source.Path)
 	}
-	in.weightsPath, in.featuresPath = files.weights, files.features
+	if in.description, err = r.flags.Input.describe(source, kind); err != nil {
+		return in, fmt.Errorf("%s: %w", in.name, err)
+	}
+	in.N, in.pointIDs, in.featuresPath = in.description.size, in.description.ids, cmp.Or(files.features, in.name)
 	if in.Weights, err = r.weights(files.weights, in.axis()); err != nil {
 		return in, err
 	}
-	in.Features, err = r.features(files.features, in.axis())
+	in.Features, in.labels, err = r.featuresOrLabels(files.features, in)
 	return in, err
 }
 
-// collectionFlags name many spaces.
-type collectionFlags struct {
-	Inputs   []string `arg:"" help:"Folders or files with one space a file, or one file with an id and a condensed matrix a row."`
-	Weights  string   `placeholder:"FOLDER" group:"Input" help:"Weights of the points: a file for each space, named by its id."`
-	Features string   `placeholder:"FOLDER" group:"Input" help:"Features of the points: a file for each space, named by its id."`
-}
-
-// collection reads spaces with distinct ids, in an order that does not depend on that of the arguments.
-func (r *reader) collection(c collectionFlags) ([]input, error) {
-	sources, err := table.ReadCollection(c.Inputs, r.spaceOptions())
-	if err != nil {
-		return nil, err
-	}
-	return r.completeAll(c, sources)
-}
-
-// list reads spaces in the order of the arguments, which --lambda and --steps follow.
-func (r *reader) list(c collectionFlags) ([]input, error) {
-	var sources []table.Space
-	for _, path := range c.Inputs {
-		var err error
-		more := make([]table.Space, 1)
-		if info, _ := os.Stat(path); len(c.Inputs) == 1 || info != nil && info.IsDir() {
-			more, err = table.ReadCollection([]string{path}, r.spaceOptions())
-		} else {
-			more[0], err = table.ReadSpace(path, r.spaceOptions())
-		}
+// finish makes spaces of all the inputs that are to be compared, which must agree on the features for their labels.
+func (r *reader) finish(inputs []input) error {
+	for i := range inputs {
+		in := &inputs[i]
+		space, err := in.description.space(r.options.MaxEntries, r.options.Budget)
 		if err != nil {
-			return nil, err
+			return fmt.Errorf("%s: %w", in.name, err)
 		}
-		sources = append(sources, more...)
+		space.Weights, space.Features = in.Weights, in.Features
+		in.Space = space
 	}
-	return r.completeAll(c, sources)
-}
-
-func (r *reader) completeAll(c collectionFlags, sources []table.Space) ([]input, error) {
-	r.session.protect(c.Inputs...)
-	weights, weightsErr := r.filesFor(sources, "--weights", c.Weights)
-	features, featuresErr := r.filesFor(sources, "--features", c.Features)
-	if err := cmp.Or(weightsErr, featuresErr); err != nil {
-		return nil, err
+	if err := r.encodeLabels(inputs); err != nil {
+		return err
 	}
-	inputs := make([]input, len(sources))
-	for i, source := range sources {
-		name := source.Path
-		if source.Condensed {
-			name = fmt.Sprintf("%q in %s", source.ID, source.Path)
-		}
-		var err error
-		if inputs[i], err = r.complete(source, name, pointFiles{weights[source.ID], features[source.ID]}); err != nil {
-			return nil, err
-		}
-	}
-	return inputs, nil
-}
-
-// filesFor finds the file for each space's id in an optional folder.
-func (r *reader) filesFor(sources []table.Space, flag, folder string) (map[string]string, error) {
-	if folder == "" {
-		return nil, nil
-	}
-	r.session.protect(folder)
-	files, err := table.FilesByID(folder)
-	if err != nil {
-		return nil, err
-	}
-	for _, source := range sources {
-		if files[source.ID] == "" {
-			return nil, refuse("%s %s has no file for the id %q; it needs a folder with one for each space", flag, folder, source.ID)
-		}
-	}
-	return files, nil
+	r.noteScales(inputs)
+	return nil
 }
 
 // An axis is the points that a table's rows or columns stand for. The zero axis fits any columns.

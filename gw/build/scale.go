@@ -41,7 +41,7 @@ func ScaleByMedian(distances []float64) ([]float64, error) {
 	}
 	middle := median(scaled)
 	if math.IsInf(largest/middle, 0) {
-		return nil, fault.Invalid("the median of distances is %g, too small to divide by; use ScaleByMax", middle)
+		return nil, fault.Invalid("the median of distances is %g, too small to divide by; use %v", middle, fault.Name("ScaleByMax"))
 	}
 	for i, d := range distances {
 		scaled[i] = d / middle

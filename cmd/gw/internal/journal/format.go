@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	magic   = "GWJOURNL"
-	version = 1
+	magic = "GWJOURNL"
+	// A job of rows against columns has a version of its own, so that older programs still read the others.
+	squareVersion, rectangleVersion = 1, 2
 
 	wordSize   = 4
 	recordSize = 24
@@ -29,13 +30,14 @@ type Header struct {
 	Inputs    string   // a fingerprint of the spaces
 	Options   string   // a fingerprint of the options that affect the result; refusals quote it
 	IDs       []string // one per space
+	Rows      int      // if not 0, so many spaces are the rows, and meet only the others; such a job is not Symmetric
 	Symmetric bool     // whether (i, j) stands for (j, i) too
 	Shard     Shard
 }
 
 // Record is the result for one pair of spaces.
 type Record struct {
-	I, J         int
+	I, J         int // positions among the ids
 	Value        float64
 	NotConverged bool
 	Solver       uint16 // the revision of the solver that found the value
@@ -49,6 +51,8 @@ func (h Header) checkSameJob(want Header) error {
 	switch {
 	case !slices.Equal(h.IDs, want.IDs):
 		return fmt.Errorf("%w: it was made from inputs with other ids", ErrMismatch)
+	case h.Rows != want.Rows:
+		return fmt.Errorf("%w: it has other inputs as its rows and columns", ErrMismatch)
 	case h.Inputs != want.Inputs:
 		return fmt.Errorf("%w: it was made from other inputs", ErrMismatch)
 	case h.Options != want.Options:
@@ -59,20 +63,12 @@ func (h Header) checkSameJob(want Header) error {
 	return nil
 }
 
-func (h Header) contains(rec Record) bool {
-	return min(rec.I, rec.J) >= 0 && max(rec.I, rec.J) < len(h.IDs)
-}
-
-// pairOf returns the pair under which the result for (i, j) is kept.
-func (h Header) pairOf(i, j int) pair {
-	if h.Symmetric && i > j {
-		return pair{j, i}
-	}
-	return pair{i, j}
-}
-
 func (h Header) encode() []byte {
 	body := appendWords(nil, flagIf(h.Symmetric, flagSymmetric), h.Shard.Index, h.Shard.Count)
+	version := squareVersion
+	if h.Rows > 0 {
+		version, body = rectangleVersion, appendWords(body, h.Rows)
+	}
 	for _, text := range append([]string{h.Inputs, h.Options}, h.IDs...) {
 		body = append(appendWords(body, len(text)), text...)
 	}
@@ -92,8 +88,9 @@ func readHeader(r io.Reader) (Header, error) {
 	if !found || encoded.Len() < prefixSize {
 		return Header{}, ErrFormat
 	}
-	if v := word(words, 0); v != version {
-		return Header{}, fmt.Errorf("%w: it has format version %d, and this program reads %d", ErrFormat, v, version)
+	version := word(words, 0)
+	if version != squareVersion && version != rectangleVersion {
+		return Header{}, fmt.Errorf("%w: it has format version %d, and this program reads up to %d", ErrFormat, version, rectangleVersion)
 	}
 	_, err := io.CopyN(&encoded, r, int64(littleEndian.Uint32(words[wordSize:]))+wordSize)
 	if err != nil && err != io.EOF {
@@ -102,11 +99,11 @@ func readHeader(r io.Reader) (Header, error) {
 	if err == io.EOF || !hasChecksum(encoded.Bytes()) {
 		return Header{}, errDamagedHeader
 	}
-	return decodeHeaderBody(encoded.Bytes()[prefixSize : encoded.Len()-wordSize])
+	return decodeHeaderBody(encoded.Bytes()[prefixSize:encoded.Len()-wordSize], version == rectangleVersion)
 }
 
-func decodeHeaderBody(body []byte) (Header, error) {
-	const fixedSize = 3 * wordSize
+func decodeHeaderBody(body []byte, hasRows bool) (Header, error) {
+	fixedSize := 3*wordSize + flagIf(hasRows, wordSize)
 	if len(body) < fixedSize {
 		return Header{}, errDamagedHeader
 	}
@@ -122,7 +119,13 @@ func decodeHeaderBody(body []byte) (Header, error) {
 	if len(texts) < 2 || flags&^flagSymmetric != 0 || shard.check() != nil {
 		return Header{}, errDamagedHeader
 	}
-	return Header{Inputs: texts[0], Options: texts[1], IDs: texts[2:], Symmetric: flags == flagSymmetric, Shard: shard}, nil
+	h := Header{Inputs: texts[0], Options: texts[1], IDs: texts[2:], Symmetric: flags == flagSymmetric, Shard: shard}
+	if hasRows {
+		if h.Rows = word(body, 3); h.Rows < 1 || h.Rows >= len(h.IDs) || h.Symmetric {
+			return Header{}, errDamagedHeader
+		}
+	}
+	return h, nil
 }
 
 func (rec Record) encode() []byte {
@@ -147,7 +150,7 @@ func readRecords(r io.Reader, h Header, visit func(Record)) (length int64, err e
 			Solver:       uint16(word(b, 2) >> solverShift),
 			Value:        math.Float64frombits(littleEndian.Uint64(b[3*wordSize:])),
 		}
-		if hasChecksum(b) && h.contains(rec) {
+		if hasChecksum(b) && h.Contains(rec.I, rec.J) {
 			visit(rec)
 			length = end
 		}

@@ -108,8 +108,8 @@ func (j *Journal) Empty() bool {
 
 // Append hands a record to the operating system in one write, so it outlives the process.
 func (j *Journal) Append(rec Record) error {
-	if !j.header.contains(rec) {
-		return fmt.Errorf("journal: no pair (%d, %d) among %d spaces", rec.I, rec.J, len(j.header.IDs))
+	if err := j.header.checkPair(rec); err != nil {
+		return err
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -49,7 +49,7 @@ func finish(t *testing.T, path string, h Header) (computed int) {
 	j, err := Open(path, h)
 	must(t, err)
 	var workers sync.WaitGroup
-	for row, col := range h.Shard.Pairs([]int{5, 7, 6}, h.Symmetric) {
+	for row, col := range h.Pairs([]int{5, 7, 6}) {
 		if j.Done(row, col) {
 			continue
 		}
@@ -68,12 +68,32 @@ func finish(t *testing.T, path string, h Header) (computed int) {
 func wantMerged(t *testing.T, values []float64, pairs int, paths ...string) {
 	t.Helper()
 	got, err := Merge(paths...)
-	if want := (&Result{job().IDs, values, [][2]int{{1, 2}}, Tally{7: pairs}}); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, %v; want %v", got, err, want)
+	must(t, err)
+	got.Job, got.done = Header{IDs: got.Job.IDs}, pairSet{}
+	if want := (&Result{Job: Header{IDs: job().IDs}, Values: values, NotConverged: [][2]int{{1, 2}}, Solvers: Tally{7: pairs}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 var symmetricValues = []float64{0, 1, 2, 1, 11, 12, 2, 12, 22}
+
+func TestRowsAgainstColumns(t *testing.T) {
+	h := job()
+	h.Rows, h.Symmetric = 2, false
+	folder := t.TempDir()
+	paths := []string{filepath.Join(folder, "1"), filepath.Join(folder, "2")}
+	for i, path := range paths {
+		h.Shard = Shard{i + 1, 2}
+		finish(t, path, h)
+	}
+	wantMerged(t, []float64{2, 12}, 2, paths...)
+	h.Rows = 1
+	_, err := Open(paths[1], h)
+	wantError(t, err, ErrMismatch, "rows and columns")
+	if version := word(job().encode()[len(magic):], 0); version != 1 {
+		t.Errorf("a job of all pairs has version %d, which older programs refuse", version)
+	}
+}
 
 func TestResumesAfterAKillAtAnyPoint(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new.journal")
@@ -209,7 +229,7 @@ func FuzzJournal(f *testing.F) {
 			t.Fatalf("%+v encodes differently", h)
 		}
 		_, err = readRecords(r, h, func(rec Record) {
-			if !h.contains(rec) {
+			if !h.Contains(rec.I, rec.J) {
 				t.Errorf("%+v is outside the job", rec)
 			}
 		})

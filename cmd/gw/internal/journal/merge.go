@@ -2,19 +2,12 @@ package journal
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
+	"io"
 	"os"
-	"slices"
 	"strings"
 )
-
-// Result is a finished job.
-type Result struct {
-	IDs          []string
-	Values       []float64 // row-major, with a row and a column per id
-	NotConverged [][2]int  // in row-major order, with i ≤ j if the job is symmetric
-	Solvers      Tally
-}
 
 // Merge combines the journals of all the shards of a job, in any order. An unsharded job has one.
 func Merge(paths ...string) (*Result, error) {
@@ -23,7 +16,7 @@ func Merge(paths ...string) (*Result, error) {
 	}
 	m := merger{firstPath: paths[0], pathOfShard: map[int]string{}}
 	for _, path := range paths {
-		if err := m.add(path); err != nil {
+		if err := withHeader(path, func(h Header, r io.Reader) error { return m.add(path, h, r) }); err != nil {
 			return nil, err
 		}
 	}
@@ -33,17 +26,42 @@ func Merge(paths ...string) (*Result, error) {
 	if err := m.checkPairs(); err != nil {
 		return nil, err
 	}
-	return m.result(), nil
+	return m.result()
 }
 
 // ReadHeader returns what a journal says of its job.
-func ReadHeader(path string) (Header, error) {
+func ReadHeader(path string) (header Header, err error) {
+	err = withHeader(path, func(h Header, _ io.Reader) error {
+		header = h
+		return nil
+	})
+	return header, err
+}
+
+// ReadRecords visits the intact records of a journal, finished or not, up to visit's first error.
+func ReadRecords(path string, visit func(Record) error) error {
+	return withHeader(path, func(h Header, records io.Reader) (failed error) {
+		_, err := readRecords(records, h, func(rec Record) {
+			if failed == nil {
+				failed = visit(rec)
+			}
+		})
+		return cmp.Or(failed, err)
+	})
+}
+
+func withHeader(path string, read func(h Header, records io.Reader) error) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return Header{}, err
+		return err
 	}
 	defer file.Close()
-	return readHeader(bufio.NewReader(file))
+	r := bufio.NewReader(file)
+	h, err := readHeader(r)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return read(h, r)
 }
 
 // merger holds records until they are known to fill the matrix, which may be far larger than they are.
@@ -55,17 +73,7 @@ type merger struct {
 	done        pairSet
 }
 
-func (m *merger) add(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	r := bufio.NewReader(file)
-	h, err := readHeader(r)
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
+func (m *merger) add(path string, h Header, r io.Reader) error {
 	if len(m.pathOfShard) == 0 {
 		m.job = h
 	}
@@ -79,10 +87,9 @@ func (m *merger) add(path string) error {
 		return fmt.Errorf("%s: %w: shard %v is also in %s", path, ErrMismatch, h.Shard, other)
 	}
 	m.pathOfShard[h.Shard.Index] = path
-	_, err = readRecords(r, h, func(rec Record) {
+	_, err := readRecords(r, h, func(rec Record) {
 		if p := h.pairOf(rec.I, rec.J); !m.done.has(p) {
 			m.done.add(p)
-			rec.I, rec.J = p.i, p.j
 			m.records = append(m.records, rec)
 		}
 	})
@@ -106,19 +113,14 @@ func (m *merger) checkShards() error {
 func (m *merger) checkPairs() error {
 	ids := m.job.IDs
 	var missing []string
-	for i, j := range allPairs(len(ids), m.job.Symmetric) {
+	for i, j := range m.job.AllPairs() {
 		if !m.done.has(pair{i, j}) {
 			if missing = append(missing, fmt.Sprintf("(%q, %q)", ids[i], ids[j])); len(missing) == maxNamed {
 				break
 			}
 		}
 	}
-	n := int64(len(ids))
-	total := n * n
-	if m.job.Symmetric {
-		total = n * (n + 1) / 2
-	}
-	return incomplete("pairs", missing, total-int64(len(m.records)))
+	return incomplete("pairs", missing, m.job.pairCount()-int64(len(m.records)))
 }
 
 // incomplete names the first few of count missing things, if there are any.
@@ -133,19 +135,13 @@ func incomplete(things string, first []string, count int64) error {
 	return fmt.Errorf("%w: missing %s: %s", ErrIncomplete, things, list)
 }
 
-func (m *merger) result() *Result {
-	n := len(m.job.IDs)
-	r := &Result{IDs: m.job.IDs, Values: make([]float64, n*n), Solvers: Tally{}}
+func (m *merger) result() (*Result, error) {
+	r := NewResult(m.job)
 	for _, rec := range m.records {
-		r.Values[rec.I*n+rec.J] = rec.Value
-		r.Solvers[rec.Solver]++
-		if m.job.Symmetric {
-			r.Values[rec.J*n+rec.I] = rec.Value
-		}
-		if rec.NotConverged {
-			r.NotConverged = append(r.NotConverged, [2]int{rec.I, rec.J})
+		if err := r.Append(rec); err != nil {
+			return nil, err
 		}
 	}
-	slices.SortFunc(r.NotConverged, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
-	return r
+	r.Sort()
+	return r, nil
 }

@@ -33,17 +33,17 @@ func (s Shard) check() error {
 	return nil
 }
 
-// Pairs returns the shard's pairs among spaces of the given sizes. The pairs of the whole job, with
-// i ≤ j if it is symmetric, are cut in row-major order into runs of equal cost, give or take one pair.
-// Every machine makes the same cuts.
-func (s Shard) Pairs(sizes []int, symmetric bool) iter.Seq2[int, int] {
+// Pairs returns the pairs of the job's shard, among spaces of the given sizes. Those of [Header.AllPairs]
+// are cut into runs of equal cost, give or take one pair. Every machine makes the same cuts.
+func (h Header) Pairs(sizes []int) iter.Seq2[int, int] {
+	s := h.Shard
 	var total float64
-	for i, j := range allPairs(len(sizes), symmetric) {
+	for i, j := range h.AllPairs() {
 		total += cost(sizes[i], sizes[j])
 	}
 	return func(yield func(int, int) bool) {
 		var before float64
-		for i, j := range allPairs(len(sizes), symmetric) {
+		for i, j := range h.AllPairs() {
 			after := before + cost(sizes[i], sizes[j])
 			// A pair goes to the shard that holds its midpoint.
 			owner := min(1+int((before+after)/(2*total)*float64(s.Count)), s.Count)
@@ -59,20 +59,4 @@ func (s Shard) Pairs(sizes []int, symmetric bool) iter.Seq2[int, int] {
 func cost(a, b int) float64 {
 	x, y := float64(max(a, 1)), float64(max(b, 1))
 	return float64(x * y * (x + y)) // the conversion forbids a fused multiply-add, which only some machines would use
-}
-
-func allPairs(n int, symmetric bool) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for i := range n {
-			first := 0
-			if symmetric {
-				first = i
-			}
-			for j := first; j < n; j++ {
-				if !yield(i, j) {
-					return
-				}
-			}
-		}
-	}
 }

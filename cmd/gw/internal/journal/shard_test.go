@@ -27,7 +27,7 @@ func TestShardsPartitionThePairsEvenly(t *testing.T) {
 			var got []pair
 			for index := 1; index <= count; index++ {
 				var load float64
-				for i, j := range (Shard{index, count}).Pairs(sizes, symmetric) {
+				for i, j := range (Header{IDs: make([]string, len(sizes)), Symmetric: symmetric, Shard: Shard{index, count}}).Pairs(sizes) {
 					got = append(got, pair{i, j})
 					load += cost(sizes[i], sizes[j])
 				}

@@ -97,6 +97,14 @@ func CSVCell(id string) string {
 	return id
 }
 
+// LabelCell is [CSVCell] for a label. A class such as -1 is a number, and no formula.
+func LabelCell(label string) string {
+	if isPlainInteger(strings.TrimPrefix(label, "-")) {
+		return label
+	}
+	return CSVCell(label)
+}
+
 // idOf returns the id in a cell, as a copy that does not keep the cell's whole line in memory.
 func idOf(cell string) string {
 	if rest, found := strings.CutPrefix(cell, "'"); found && formulaStart.MatchString(rest) {

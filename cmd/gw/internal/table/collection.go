@@ -4,33 +4,80 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gromov/gromov/cmd/gw/internal/budget"
-	"github.com/gromov/gromov/internal/bytesize"
 )
 
 // Space is one input of the kind that [Options.As] names.
 type Space struct {
-	ID        string
-	Path      string
-	Condensed bool   // whether it is one row of its file
-	Table     *Table // for Matrix and Points
-	Graph     *Graph // for Edges
+	ID       string
+	Path     string
+	IsMember bool    // whether it is a row of a condensed file, or a graph of a TU folder
+	Table    *Table  // for Matrix and Points, and the vertices of a Mesh
+	Faces    [][]int // for Mesh, with corners from 0
+	Graph    *Graph  // for Edges and TU
+
+	// What a TU folder may say of a graph.
+	Class      string
+	Labels     []string  // one for each node
+	Attributes []float64 // a row for each node
+
+	evidence
 }
 
-// ReadSpace reads a file as [Options.As] says. The id is its name without the extension and .gz.
+// PointIDs returns the ids of the points, or nil. The vertices of a mesh are numbered from 0.
+func (s Space) PointIDs() []string {
+	switch {
+	case s.Graph != nil:
+		return s.Graph.Nodes
+	case s.Faces != nil:
+		return numbered(s.Table.Rows)
+	}
+	return s.Table.RowIDs
+}
+
+// file is a path to read, which may name a part, and the id of a space that is all of it.
+type file struct{ id, path string }
+
+// fileAt returns a file that the user has named. Its id is its name without the extension and .gz, and any part.
+func fileAt(path string) file {
+	name, part := SplitPart(path)
+	return file{withPart(idOfFile(name), part), path}
+}
+
+func withPart(name, part string) string {
+	if part == "" {
+		return name
+	}
+	return name + ":" + part
+}
+
+// ReadSpace reads one space as [Options.As] says.
 func ReadSpace(path string, opts Options) (Space, error) {
-	return readFile(path, opts, func(in input) (s Space, err error) {
-		s.ID, s.Path = idOfFile(path), path
+	if opts.As != TU {
+		return readSpace(fileAt(path), opts)
+	}
+	graphs, err := readTU(path, opts)
+	if err != nil {
+		return Space{}, err
+	}
+	if len(graphs) > 1 {
+		return Space{}, inFile(path, fmt.Errorf("the folder holds %d graphs; name one, as in %s", len(graphs), withPart(filepath.Clean(path), "1")))
+	}
+	return graphs[0], nil
+}
+
+func readSpace(f file, opts Options) (Space, error) {
+	return readFile(f.path, opts, func(in input) (s Space, err error) {
+		s.ID, s.Path = f.id, f.path
 		switch in.As {
 		case Edges:
 			s.Graph, err = readEdges(in)
+		case Mesh:
+			s.Table, s.Faces, err = readMesh(in)
 		case Points:
 			s.Table, err = readPoints(in)
 		default:
@@ -40,32 +87,56 @@ func ReadSpace(path string, opts Options) (Space, error) {
 	})
 }
 
-// ReadCollection reads spaces with distinct ids. Files, and the files in folders, are one space each
-// and come in the natural order of their ids: cell2 before cell10. But a single file read as Matrix
-// holds one id and one condensed matrix a row, which keep their order.
+// ReadCollection is [ReadSpaces], except that a single file read as Matrix holds condensed matrices,
+// since one space is no collection.
 func ReadCollection(paths []string, opts Options) ([]Space, error) {
-	files, err := listFiles(paths)
-	if err != nil {
-		return nil, err
+	if len(paths) == 1 && !IsFolder(paths[0]) && opts.Condensed != No {
+		opts.Condensed = Yes
 	}
-	if len(paths) == 1 && files[0] == paths[0] && cmp.Or(opts.As, Matrix) == Matrix {
-		spaces, err := readFile(paths[0], opts, readCondensed)
-		for i := range spaces {
-			spaces[i].Path, spaces[i].Condensed = paths[0], true
+	return ReadSpaces(paths, opts)
+}
+
+// ReadSpaces reads spaces with distinct ids. Files, and the files in folders, come in the natural order of
+// their names: cell2 before cell10. Each is one space, or holds an id and a condensed matrix a row,
+// which keep their order.
+func ReadSpaces(paths []string, opts Options) (spaces []Space, err error) {
+	var files []file
+	if opts.As == TU {
+		for _, path := range paths {
+			files = append(files, fileAt(path))
 		}
-		return spaces, err
-	}
-	if _, err := byID(files); err != nil {
+	} else if files, err = listFiles(paths); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(files, func(a, b string) int { return compareNatural(idOfFile(a), idOfFile(b)) })
-	spaces := make([]Space, len(files))
-	for i, file := range files {
-		if spaces[i], err = ReadSpace(file, opts); err != nil {
+	slices.SortStableFunc(files, func(a, b file) int { return compareNatural(a.id, b.id) })
+	pathOfID := map[string]string{}
+	for _, f := range files {
+		more, err := readMembers(f, opts)
+		if err != nil {
 			return nil, err
+		}
+		for _, s := range more {
+			if len(files) > 1 && s.isNumbered { // numbers would repeat from one file to the next
+				s.ID = withPart(fileAt(s.Path).id, s.ID)
+			}
+			if err := claimID(pathOfID, file{s.ID, f.path}); err != nil {
+				return nil, err
+			}
+			spaces = append(spaces, s)
 		}
 	}
 	return spaces, nil
+}
+
+func readMembers(f file, opts Options) ([]Space, error) {
+	switch cmp.Or(opts.As, Matrix) {
+	case TU:
+		return readTU(f.path, opts)
+	case Matrix:
+		return readMatrices(f, opts)
+	}
+	s, err := readSpace(f, opts)
+	return []Space{s}, err
 }
 
 // FilesByID returns the paths of a folder's data files under the ids that they would have as spaces.
@@ -74,33 +145,43 @@ func FilesByID(folder string) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return byID(files)
-}
-
-func byID(files []string) (map[string]string, error) {
 	paths := make(map[string]string, len(files))
-	for _, file := range files {
-		id := idOfFile(file)
-		if other, taken := paths[id]; taken {
-			return nil, inFile(file, fmt.Errorf("the id %q is also that of %s; rename one", id, other))
+	for _, f := range files {
+		if err := claimID(paths, f); err != nil {
+			return nil, err
 		}
-		paths[id] = file
 	}
 	return paths, nil
 }
 
-// clutter matches the files that sit in a folder of data without being data.
-var clutter = regexp.MustCompile(`(?i)^(\.|~\$|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.md$`)
+func claimID(pathOfID map[string]string, f file) error {
+	if other, taken := pathOfID[f.id]; taken {
+		return inFile(f.path, fmt.Errorf("the id %q is also in %s; rename one", f.id, other))
+	}
+	pathOfID[f.id] = f.path
+	return nil
+}
 
-// listFiles replaces each folder in paths by its files.
-func listFiles(paths []string) ([]string, error) {
-	var files []string
+// clutter matches the files that sit in a folder of data without being data, such as a mesh's materials.
+var clutter = regexp.MustCompile(`(?i)^(\.|~\$|(readme|licen[cs]e)(\.|$)|thumbs\.db$|desktop\.ini$)|\.(md|mtl)$`)
+
+// IsFolder reports whether path is a folder, or names a part of one.
+func IsFolder(path string) bool {
+	name, _ := SplitPart(path)
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// listFiles replaces each folder in paths by its files. A part that follows a folder is that of each file.
+func listFiles(paths []string) ([]file, error) {
+	var files []file
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			files = append(files, path) // reading it reports the error
+		if !IsFolder(path) {
+			files = append(files, fileAt(path)) // reading it reports any error
 			continue
 		}
-		entries, err := os.ReadDir(path)
+		folder, part := SplitPart(path)
+		entries, err := os.ReadDir(folder)
 		if err != nil {
 			return nil, inFile(path, err)
 		}
@@ -109,7 +190,10 @@ func listFiles(paths []string) ([]string, error) {
 			return nil, inFile(path, errors.New("the folder holds no data files"))
 		}
 		for _, entry := range entries {
-			files = append(files, filepath.Join(path, entry.Name()))
+			if strings.HasSuffix(entry.Name(), "_graph_indicator.txt") {
+				return nil, inFile(path, errors.New("this is a folder of TU graphs; pass --as tu"))
+			}
+			files = append(files, file{idOfFile(entry.Name()), withPart(filepath.Join(folder, entry.Name()), part)})
 		}
 	}
 	return files, nil
@@ -140,100 +224,4 @@ func compareNatural(a, b string) int {
 func compareDigits(a, b string) int {
 	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
 	return cmp.Or(cmp.Compare(len(a), len(b)), strings.Compare(a, b))
-}
-
-// readCondensed reads rows that each hold a matrix's entries above the diagonal, in SciPy's order.
-func readCondensed(in input) ([]Space, error) {
-	in.assumesIDs = in.Index == Auto
-	if in.assumesIDs {
-		in.Index = Yes
-	}
-	g, err := readGrid(in)
-	if err != nil {
-		return nil, err
-	}
-	if err := g.settleLabels(); err != nil {
-		return nil, err
-	}
-	if in.assumesIDs && g.isOneSpace() {
-		return nil, g.rowStart(0).errorf("this looks like one space, not one id and condensed matrix a row; " +
-			"give a folder or several files, or pass --index yes or --index no to say whether the rows have ids")
-	}
-	n := int(math.Round((1 + math.Sqrt(1+8*float64(g.Cols))) / 2))
-	if n*(n-1)/2 != g.Cols {
-		return nil, g.rowStart(0).errorf("%d values are not a condensed matrix, which has n(n-1)/2; "+
-			"pass --index no if the rows have no ids", g.Cols)
-	}
-	if err := in.checkSize(n, n); err != nil {
-		return nil, err
-	}
-	if err := in.Budget.AdmitInput(budget.Floats(n, n) * bytesize.Size(g.Rows)); err != nil {
-		return nil, err
-	}
-	if err := g.sortPairColumns(n); err != nil {
-		return nil, err
-	}
-	if g.RowIDs == nil {
-		g.RowIDs = numbered(g.Rows)
-	}
-	spaces := make([]Space, g.Rows)
-	rowOfID := map[string]int{}
-	for i, id := range g.RowIDs {
-		if id == "" {
-			return nil, g.rowStart(i).errorf("the id is empty")
-		}
-		if earlier, taken := rowOfID[id]; taken {
-			return nil, g.rowStart(i).errorf("the id %.40q is also on line %d; rename one, "+
-				"or pass --index no if the rows have no ids", id, g.lines[earlier])
-		}
-		rowOfID[id] = i
-		spaces[i] = Space{ID: id, Table: expandCondensed(g.Data[i*g.Cols:][:g.Cols], n)}
-	}
-	return spaces, nil
-}
-
-// isOneSpace reports whether the supposed ids are those of a square matrix, its first column, or coordinates.
-func (g *grid) isOneSpace() bool {
-	if g.RowIDs == nil {
-		return false
-	}
-	zeroDiagonal := g.Rows == g.Cols+1
-	for i := 1; zeroDiagonal && i < g.Rows; i++ {
-		zeroDiagonal = g.Data[i*g.Cols+i-1] == 0
-	}
-	return zeroDiagonal || slices.Equal(g.RowIDs, g.ColumnIDs) || slices.ContainsFunc(g.RowIDs, isFraction)
-}
-
-// pairName matches a name such as d3_7, which says what two points an entry is between.
-var pairName = regexp.MustCompile(`^\D*(\d+)\D+(\d+)\D*$`)
-
-// sortPairColumns puts columns in condensed order if their names spell out every pair of n points.
-func (t *Table) sortPairColumns(n int) error {
-	pairs, points := map[string][]string{}, map[string]bool{}
-	for _, name := range t.ColumnIDs {
-		match := pairName.FindStringSubmatch(name)
-		if match == nil || match[1] == match[2] {
-			return nil
-		}
-		pairs[name] = slices.SortedFunc(slices.Values(match[1:]), compareDigits)
-		points[match[1]], points[match[2]] = true, true
-	}
-	if len(points) != n || len(pairs) != t.Cols {
-		return nil
-	}
-	sorted := slices.SortedStableFunc(slices.Values(t.ColumnIDs), func(a, b string) int {
-		return slices.CompareFunc(pairs[a], pairs[b], compareDigits)
-	})
-	return t.MatchColumns(sorted)
-}
-
-func expandCondensed(upper []float64, n int) *Table {
-	data := make([]float64, n*n)
-	for i := range n {
-		for j := i + 1; j < n; j++ {
-			data[i*n+j], data[j*n+i] = upper[0], upper[0]
-			upper = upper[1:]
-		}
-	}
-	return &Table{Rows: n, Cols: n, Data: data}
 }

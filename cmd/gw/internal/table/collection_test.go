@@ -47,9 +47,12 @@ func TestCondensedRows(t *testing.T) {
 	} {
 		path := tempFile(t, c.text)
 		got, err := ReadCollection([]string{path}, c.opts)
+		for i := range got {
+			got[i].evidence = evidence{}
+		}
 		wantEqual(t, got, err, []Space{
-			{ID: c.first, Path: path, Condensed: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 3, 4, 3, 0, 5, 4, 5, 0}}},
-			{ID: c.second, Path: path, Condensed: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 6, 7, 6, 0, 8, 7, 8, 0}}},
+			{ID: c.first, Path: path, IsMember: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 3, 4, 3, 0, 5, 4, 5, 0}}},
+			{ID: c.second, Path: path, IsMember: true, Table: &Table{Rows: 3, Cols: 3, Data: []float64{0, 6, 7, 6, 0, 8, 7, 8, 0}}},
 		})
 	}
 }

@@ -26,12 +26,12 @@ func readEdges(in input) (*Graph, error) {
 		return readNPYEdges(in)
 	}
 	in.isEdges = true
-	reader := newRowReader(in)
+	reader, mesh := in.sniff()
+	if mesh != nil {
+		return nil, mesh.refusal()
+	}
 	if reader.startsMarket() {
 		return readMarketGraph(reader, in.Options)
-	}
-	if reader.startsOBJ() {
-		return nil, errOBJ
 	}
 	var tooLarge error
 	rows, err := reader.take(func(taken []row) bool {

@@ -9,7 +9,10 @@ import (
 // ErrTooLarge is the cause of an [InputError] for a table over [Options.MaxEntries].
 var ErrTooLarge = errors.New("too large")
 
-var errNoData = errors.New("the file holds no numbers")
+var (
+	errNoData    = errors.New("the file holds no numbers")
+	errNotSquare = errors.New("not a square matrix")
+)
 
 // InputError is the type of every error that the readers return.
 type InputError struct {

@@ -20,8 +20,6 @@ func TestOBJGivesItsVertices(t *testing.T) {
 	wantRefusal(t, err, "line 13…three coordinates")
 	_, err = ReadPoints(tempFile(t, mesh+"w 1 2 3\n"), Options{})
 	wantRefusal(t, err, `line 13…"w"`)
-	_, err = ReadPoints(tempFile(t, "OFF\n2 0 0\n5 6 7\n8 9 1\n"), Options{})
-	wantRefusal(t, err, "line 1…OFF")
 	_, err = ReadMatrix(tempFile(t, mesh), Options{})
 	wantRefusal(t, err, "OBJ…--as points")
 	_, err = ReadEdges(tempFile(t, mesh), Options{})
@@ -47,15 +45,15 @@ func TestMatrixMarket(t *testing.T) {
 	wantEqual(t, got, err, &Graph{words("1 2 3"), []Edge{{2, 0, 1}, {0, 2, 1}}})
 
 	for text, want := range map[string]string{
-		"coordinate complex general\n1 1 1\n1 1 2 3\n":    "line 1…real numbers",
-		"coordinate pattern general\n2 2\n":               "line 2…entries",
-		"coordinate pattern general\n2 2 2\n1 2\n":        "claims 2…holds 1",
-		"coordinate pattern general\n2 2 1\n1 2\n2 1\n":   "line 4…only 1",
-		"coordinate pattern general\n2 2 1\n0 1\n":        "line 3…from 1",
-		"coordinate real general\n2 2 1\n1 2\n":           "line 3…2 cells",
-		"coordinate pattern symmetric\n2 2 2\n1 2\n2 1\n": "line 4…line 3",
-		"coordinate pattern general\n2 3 1\n1 2\n":        "not square",
-		"coordinate pattern general\n99999 99999 0\n":     "--max-entries",
+		"coordinate complex general\n1 1 1\n1 1 2 3\n":        "line 1…real numbers",
+		"coordinate pattern general\n2 2\n":                   "line 2…entries",
+		"coordinate pattern general\n2 2 2\n1 2\n":            "claims 2…holds 1",
+		"coordinate pattern general\n2 2 1\n1 2\n2 1\n":       "line 4…only 1",
+		"coordinate pattern general\n2 2 1\n0 1\n":            "line 3…from 1",
+		"coordinate real general\n2 2 1\n1 2\n":               "line 3…2 cells",
+		"coordinate pattern symmetric\n2 2 2\n1 2\n2 1\n":     "line 4…line 3",
+		"coordinate pattern general\n2 3 1\n1 2\n":            "not square",
+		"coordinate pattern general\n999999999 999999999 0\n": "--max-entries",
 	} {
 		_, err := ReadEdges(tempFile(t, banner+text), Options{})
 		wantRefusal(t, err, want)

@@ -24,19 +24,16 @@ func readGrid(in input) (*grid, error) {
 	if in.startsWith(npyMagic) {
 		return in.bareGrid(readNPY(in))
 	}
-	rows := newRowReader(in)
+	rows, mesh := in.sniff()
+	if mesh != nil {
+		return in.bareGrid(mesh.vertices(rows, in))
+	}
 	if rows.startsMarket() {
 		return in.bareGrid(readMarketTable(rows, in.Options))
-	}
-	if rows.startsOBJ() {
-		return in.bareGrid(readOBJVertices(rows, in))
 	}
 	sample, err := rows.sample()
 	if err != nil {
 		return nil, err
-	}
-	if top := sample[0]; in.isPoints && len(top.cells) == 1 && offMagic.MatchString(top.cells[0]) {
-		return nil, top.at(0).errorf("this is an OFF mesh; save it as OBJ, or its vertices as a table")
 	}
 	l, err := inferLayout(sample, in.Options, numberTableRules)
 	if err != nil {
@@ -62,9 +59,6 @@ func readGrid(in input) (*grid, error) {
 		}
 	}
 }
-
-// offMagic matches the first line of an OFF mesh, which would pass for a title, and its counts for a point.
-var offMagic = regexp.MustCompile(`^(ST)?C?N?OFF$`)
 
 // bareGrid finishes the reading of a format that has no labels.
 func (in input) bareGrid(t Table, err error) (*grid, error) {

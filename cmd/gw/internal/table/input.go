@@ -18,6 +18,7 @@ const (
 type input struct {
 	*bufio.Reader
 	Options
+	column  string // of the labels, if the path names one
 	gzipped bool
 	square  bool // the first row then tells whether the table is over the entry limit
 
@@ -25,13 +26,29 @@ type input struct {
 	assumesIDs                    bool // whether Index is Yes by the format's default, and not by the user's word
 }
 
+var errNoParts = errors.New("only an .npz archive, a folder of TU graphs or a table of labels has parts to name after a colon")
+
+// readFile reads a file, or the part of it that the path names.
 func readFile[T any](path string, opts Options, read func(input) (T, error)) (result T, err error) {
-	file, err := os.Open(path)
+	name, part := SplitPart(path)
+	file, err := os.Open(name)
 	if err != nil {
 		return result, inFile(path, err)
 	}
 	defer file.Close()
-	in, err := newInput(file, opts)
+	var content io.Reader = file
+	if isArchive(file) {
+		array, err := openArray(file, part)
+		if err != nil {
+			return result, inFile(name, err)
+		}
+		defer array.Close()
+		content, part = array, ""
+	} else if part != "" && !opts.takesColumn {
+		return result, inFile(path, errNoParts)
+	}
+	in, err := newInput(content, opts)
+	in.column = part
 	if in.gzipped {
 		defer in.readAhead().Close()
 	}
@@ -51,7 +68,7 @@ func newInput(r io.Reader, opts Options) (input, error) {
 	}
 	in := input{Reader: bufio.NewReader(&metered{r, opts.Budget, 0}), Options: opts}
 	if in.startsWith(zipMagic) {
-		return input{}, errors.New("this is a zip archive, such as .xlsx or .npz; save the table as CSV or .npy")
+		return input{}, errArchive
 	}
 	if in.startsWith(gzipMagic) {
 		unzipped, err := gzip.NewReader(in.Reader)

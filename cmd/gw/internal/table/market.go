@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"io"
 	"regexp"
 	"strconv"
@@ -33,8 +34,9 @@ func marketWords(text string) []string {
 	return strings.Fields(text)
 }
 
-func readMarket(lines *rowReader, opts Options) (*market, error) {
-	m, count, err := readMarketHeader(lines, opts)
+// readMarket asks admit whether there is room for what will be made of a matrix of that shape.
+func readMarket(lines *rowReader, opts Options, admit func(rows, cols int) error) (*market, error) {
+	m, count, err := readMarketHeader(lines, opts, admit)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func readMarket(lines *rowReader, opts Options) (*market, error) {
 }
 
 // readMarketHeader returns an empty matrix and the number of entries that follow.
-func readMarketHeader(lines *rowReader, opts Options) (m *market, count int, err error) {
+func readMarketHeader(lines *rowReader, opts Options, admit func(rows, cols int) error) (m *market, count int, err error) {
 	banner := strings.Join(strings.Fields(strings.ToLower(lines.pending[0].text)), " ")
 	kind := marketBanner.FindStringSubmatch(banner)
 	if kind == nil || kind[1] == "array" && kind[2] == "pattern" {
@@ -90,7 +92,10 @@ func readMarketHeader(lines *rowReader, opts Options) (m *market, count int, err
 	m.rows, _ = strconv.Atoi(r.cells[0])
 	m.cols, _ = strconv.Atoi(r.cells[1])
 	count, _ = strconv.Atoi(r.lastCell())
-	switch err := opts.admitTable(m.rows, m.cols); {
+	if m.isArray {
+		admit = opts.admitTable
+	}
+	switch err := admit(m.rows, m.cols); {
 	case err != nil:
 		return nil, 0, place{line: r.line}.errorf("%w", err)
 	case m.rows == 0 || m.cols == 0:
@@ -167,7 +172,7 @@ func (m *market) add(entry Edge) {
 }
 
 func readMarketTable(lines *rowReader, opts Options) (Table, error) {
-	m, err := readMarket(lines, opts)
+	m, err := readMarket(lines, opts, opts.admitTable)
 	if err != nil {
 		return Table{}, err
 	}
@@ -183,7 +188,7 @@ func readMarketGraph(lines *rowReader, opts Options) (*Graph, error) {
 	if len(opts.Columns) > 0 {
 		return nil, place{}.errorf("--columns does not apply to a graph in Matrix Market format")
 	}
-	m, err := readMarket(lines, opts)
+	m, err := readMarket(lines, opts, func(nodes, _ int) error { return cmp.Or(opts.checkSize(nodes, 1), opts.admitCells(nodes)) })
 	if err != nil {
 		return nil, err
 	}

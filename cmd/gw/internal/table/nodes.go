@@ -4,10 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // nodeSet numbers endpoints in order of first appearance.
@@ -15,13 +11,13 @@ type nodeSet struct {
 	integers  bool
 	names     []string
 	positions map[string]int
-	spellings map[string]string // each name under its plain form, or nil if names count exactly
+	spellings spellings
 }
 
 func newNodeSet(first []string, opts Options) *nodeSet {
 	s := &nodeSet{positions: map[string]int{}, integers: !opts.NodeNames && !slices.ContainsFunc(first, isWord)}
 	if !s.integers && !opts.NodeNames {
-		s.spellings = map[string]string{}
+		s.spellings = spellings{}
 	}
 	return s
 }
@@ -43,22 +39,12 @@ func (s *nodeSet) add(r row, cell int) (int, error) {
 	if position, known := s.positions[name]; known {
 		return position, nil
 	}
-	if s.spellings != nil {
-		plain := plainForm(name)
-		if other, taken := s.spellings[plain]; taken {
-			return 0, r.at(cell).errorf("%.40q and %.40q may be one node; spell them alike, or pass --node-names if they are two", name, other)
-		}
-		s.spellings[plain] = name
+	if other, clashes := s.spellings.add(name); clashes {
+		return 0, r.at(cell).errorf("%.40q and %.40q may be one node; spell them alike, or pass --node-names if they are two", name, other)
 	}
 	s.positions[name] = len(s.names)
 	s.names = append(s.names, name)
 	return len(s.names) - 1, nil
-}
-
-// plainForm drops what varies when a name is typed twice: case, Unicode form, blanks and a full stop.
-func plainForm(name string) string {
-	folded := cases.Fold().String(norm.NFKC.String(name))
-	return strings.TrimRight(strings.Join(strings.Fields(folded), " "), ".")
 }
 
 // sortNodes puts nodes that are integers in ascending order.

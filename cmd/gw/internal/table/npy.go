@@ -55,13 +55,33 @@ func halfPrecision(bits uint64) float64 {
 	return math.NaN()
 }
 
+// scalar is the binary form of a number.
+type scalar struct {
+	size      int
+	bigEndian bool
+	decode    func(uint64) float64
+}
+
+// scalarOf takes a key of npyDecoders.
+func scalarOf(name string, bigEndian bool) scalar {
+	return scalar{size: int(name[1] - '0'), bigEndian: bigEndian, decode: npyDecoders[name]}
+}
+
+func (s scalar) value(raw []byte) float64 {
+	var word [8]byte
+	if s.bigEndian {
+		copy(word[len(word)-len(raw):], raw)
+		return s.decode(binary.BigEndian.Uint64(word[:]))
+	}
+	copy(word[:], raw)
+	return s.decode(binary.LittleEndian.Uint64(word[:]))
+}
+
 // npyHeader describes an array of one or two dimensions; the former is a column.
 type npyHeader struct {
 	rows, cols  int
 	columnMajor bool
-	bigEndian   bool
-	elementSize int
-	decode      func(uint64) float64
+	element     scalar
 }
 
 func readNPY(in input) (Table, error) {
@@ -69,6 +89,10 @@ func readNPY(in input) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
+	return readNPYData(in, dictionary)
+}
+
+func readNPYData(in input, dictionary string) (Table, error) {
 	h, err := parseNPYHeader(dictionary)
 	if err != nil {
 		return Table{}, err
@@ -78,14 +102,14 @@ func readNPY(in input) (Table, error) {
 	}
 	// Memory follows the bytes that arrive, not the claim, since gzip and pipes have no known size.
 	count := int64(h.rows * h.cols)
-	claimed := min(count, math.MaxInt64/16) * int64(h.elementSize)
+	claimed := min(count, math.MaxInt64/16) * int64(h.element.size)
 	raw, err := io.ReadAll(io.LimitReader(in, claimed+1))
 	switch {
 	case err != nil:
 		return Table{}, err
 	case int64(len(raw)) < claimed:
 		return Table{}, fmt.Errorf("the header claims %d×%d entries, but the file holds %d",
-			h.rows, h.cols, len(raw)/h.elementSize)
+			h.rows, h.cols, len(raw)/h.element.size)
 	case int64(len(raw)) > claimed:
 		return Table{}, fmt.Errorf("more data follows the %d×%d array; save one array a file", h.rows, h.cols)
 	}
@@ -115,14 +139,23 @@ func readNPYDictionary(r io.Reader) (string, error) {
 }
 
 func parseNPYHeader(dictionary string) (npyHeader, error) {
-	order, shape := npyOrder.FindStringSubmatch(dictionary), npyShape.FindStringSubmatch(dictionary)
-	if order == nil || shape == nil {
-		return npyHeader{}, errNPYHeader
+	h, err := parseNPYShape(dictionary)
+	if err != nil {
+		return h, err
 	}
 	dtype := npyType.FindStringSubmatch(dictionary)
 	if dtype == nil || npyDecoders[dtype[2]+dtype[3]] == nil {
-		return npyHeader{}, fmt.Errorf("the dtype in %.80q is not a bool, integer or float of up to 64 bits; "+
+		return h, fmt.Errorf("the dtype in %.80q is not a bool, integer or float of up to 64 bits; "+
 			"save the array with astype(float)", strings.TrimSpace(dictionary))
+	}
+	h.element = scalarOf(dtype[2]+dtype[3], dtype[1] == ">")
+	return h, nil
+}
+
+func parseNPYShape(dictionary string) (npyHeader, error) {
+	order, shape := npyOrder.FindStringSubmatch(dictionary), npyShape.FindStringSubmatch(dictionary)
+	if order == nil || shape == nil {
+		return npyHeader{}, errNPYHeader
 	}
 	lengths := strings.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' })
 	if len(lengths) < 1 || len(lengths) > 2 {
@@ -135,24 +168,18 @@ func parseNPYHeader(dictionary string) (npyHeader, error) {
 			return npyHeader{}, errNoData
 		}
 	}
-	return npyHeader{
-		rows: dims[0], cols: dims[1],
-		columnMajor: order[1] == "True",
-		bigEndian:   dtype[1] == ">",
-		elementSize: int(dtype[3][0] - '0'),
-		decode:      npyDecoders[dtype[2]+dtype[3]],
-	}, nil
+	return npyHeader{rows: dims[0], cols: dims[1], columnMajor: order[1] == "True"}, nil
 }
 
 func (h npyHeader) table(raw []byte, opts Options) (Table, error) {
 	t := Table{Rows: h.rows, Cols: h.cols, Data: make([]float64, 0, h.rows*h.cols)}
-	rowStride, colStride := h.cols*h.elementSize, h.elementSize
+	rowStride, colStride := h.cols*h.element.size, h.element.size
 	if h.columnMajor {
-		rowStride, colStride = h.elementSize, h.rows*h.elementSize
+		rowStride, colStride = h.element.size, h.rows*h.element.size
 	}
 	for i := range h.rows {
 		for j := range h.cols {
-			value := h.element(raw[i*rowStride+j*colStride:][:h.elementSize])
+			value := h.element.value(raw[i*rowStride+j*colStride:][:h.element.size])
 			if !opts.accepts(value) {
 				return Table{}, fmt.Errorf("element [%d, %d] is %v, want a finite number", i, j, value)
 			}
@@ -160,14 +187,4 @@ func (h npyHeader) table(raw []byte, opts Options) (Table, error) {
 		}
 	}
 	return t, nil
-}
-
-func (h npyHeader) element(raw []byte) float64 {
-	var word [8]byte
-	if h.bigEndian {
-		copy(word[len(word)-len(raw):], raw)
-		return h.decode(binary.BigEndian.Uint64(word[:]))
-	}
-	copy(word[:], raw)
-	return h.decode(binary.LittleEndian.Uint64(word[:]))
 }

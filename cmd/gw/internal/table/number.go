@@ -147,6 +147,9 @@ func anyNumber(text string) (value float64, ok bool) {
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
+// isCount reports whether x is a whole number that is not negative, and that any int can hold.
+func isCount(x float64) bool { return x >= 0 && x <= math.MaxInt32 && x == math.Trunc(x) }
+
 // isValue reports whether a cell is a number or a failed attempt at one, such as NA, (12) or 5%.
 // Taking those for labels would drop a row or a column of data unnoticed.
 func isValue(cell string) bool { return cell != "" && !isWord(cell) }

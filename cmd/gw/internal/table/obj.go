@@ -1,10 +1,10 @@
 package table
 
 import (
-	"errors"
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -12,21 +12,17 @@ var (
 	objStatement = regexp.MustCompile(`^(v[ntp]?|[fglops]|mg|(mtl|map)lib|use(mtl|map)|bevel|[cd]_interp|lod|(shadow|trace)_obj|[cs]tech|` +
 		`cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con)$`)
 	objVector = regexp.MustCompile(`^v[nt]?$`)
-
-	errOBJ = errors.New("this is an OBJ mesh; pass --as points to compare its vertices")
 )
 
-// objWords splits a line of a Wavefront OBJ file, less its comment.
-func objWords(text string) []string {
-	text, _, _ = strings.Cut(text, "#")
-	return strings.Fields(text)
-}
-
-// startsOBJ reports whether the first lines are OBJ statements. A table with such ids would not repeat one.
-func (r *rowReader) startsOBJ() bool {
+// startsOBJ reports whether the first lines are Wavefront OBJ statements. A table with such ids would not
+// repeat one. Where a mesh is expected, any start will do that could be theirs.
+func (r *rowReader) startsOBJ(isExpected bool) bool {
+	if first := r.firstWords(); isExpected {
+		return first == nil || objStatement.MatchString(first[0])
+	}
 	var vectors []string
 	for _, l := range r.pending {
-		switch words := objWords(l.text); {
+		switch words := meshWords(l.text); {
 		case len(words) == 0:
 		case !objStatement.MatchString(words[0]):
 			return false
@@ -40,43 +36,84 @@ func (r *rowReader) startsOBJ() bool {
 	return false
 }
 
-// readOBJVertices returns the positions of the vertices, without any weight or colour after them.
-func readOBJVertices(lines *rowReader, in input) (Table, error) {
-	const dimensions = 3
-	if !in.isPoints {
-		return Table{}, errOBJ
-	}
-	t := Table{Cols: dimensions}
-	numbers := newNumberParser(in.Options, ' ')
-	for isContinued := false; ; {
-		r, err := lines.nextWords(objWords)
+// objReader remembers the highest corner, since a face may come before its vertices.
+type objReader struct {
+	*surface
+	highest   int
+	highestAt place
+}
+
+func (s *surface) readOBJ(lines *rowReader) error {
+	obj := objReader{surface: s}
+	for {
+		r, err := lines.nextStatement()
 		switch {
-		case err == io.EOF && t.Rows > 0:
-			return t, numbers.doubt
+		case err == io.EOF && obj.highest > s.vertices.Rows:
+			return obj.highestAt.errorf("a face has the corner %d, but the vertices are 1 to %d", obj.highest, s.vertices.Rows)
 		case err == io.EOF:
-			return t, errNoData
-		case err != nil:
-			return t, err
-		case !isContinued && !objStatement.MatchString(r.cells[0]):
-			return t, r.at(0).errorf("%.40q is no statement of an OBJ file", r.cells[0])
+			return nil
+		case err == nil:
+			err = obj.add(r)
 		}
-		isContinued = strings.HasSuffix(r.lastCell(), `\`)
-		if r.cells[0] != "v" {
-			continue
+		if err != nil {
+			return err
 		}
-		if len(r.cells) <= dimensions {
-			return t, r.at(len(r.cells)).errorf("an OBJ vertex has three coordinates on its line")
-		}
-		if err := in.checkSize(t.Rows+1, dimensions); err != nil {
-			return t, place{line: r.line}.errorf("%w", err)
-		}
-		for cell := 1; cell <= dimensions; cell++ {
-			value, err := numbers.parse(r, cell)
-			if err != nil {
-				return t, err
-			}
-			t.Data = append(t.Data, value)
-		}
-		t.Rows++
 	}
+}
+
+// nextStatement returns the words of a line, and of those that a backslash joins to it.
+func (r *rowReader) nextStatement() (row, error) {
+	statement, err := r.nextWords(meshWords)
+	for err == nil && strings.HasSuffix(statement.lastCell(), `\`) {
+		var more row
+		if more, err = r.nextWords(meshWords); err == io.EOF {
+			return statement, place{line: r.scanned}.errorf("the file ends within a statement")
+		}
+		last := len(statement.cells) - 1
+		statement.cells = append(statement.cells[:last], strings.Fields(strings.TrimSuffix(statement.cells[last], `\`))...)
+		statement.cells = append(statement.cells, more.cells...)
+	}
+	return statement, err
+}
+
+func (o *objReader) add(r row) error {
+	switch keyword := r.cells[0]; {
+	case keyword == "v":
+		return o.parseVertex(r, 1)
+	case keyword == "vn", keyword == "vt": // common enough to spare them the pattern
+	case keyword == "f" && o.opts.As == Mesh:
+		if len(r.cells) <= 3 {
+			return r.at(len(r.cells)).errorf("a face has at least three corners")
+		}
+		return o.addFace(r, 1, len(r.cells))
+	case keyword == "l" && o.opts.As == Mesh:
+		for cell := 1; cell+1 < len(r.cells); cell++ { // a polyline is not closed, as a face is
+			if err := o.addFace(r, cell, cell+2); err != nil {
+				return err
+			}
+		}
+	case keyword != "f" && !objStatement.MatchString(keyword):
+		return r.at(0).errorf("%.40q is no statement of an OBJ file", keyword)
+	}
+	return nil
+}
+
+// addFace reads corners such as 7, 7/2/5 or -1, which is the latest vertex.
+func (o *objReader) addFace(r row, first, end int) error {
+	for cell := first; cell < end; cell++ {
+		text, _, _ := strings.Cut(r.cells[cell], "/")
+		number, err := strconv.Atoi(text)
+		if number < 0 {
+			number += o.vertices.Rows + 1
+		}
+		if err != nil || number < 1 {
+			return r.at(cell).errorf("%.40q is no vertex; they count from 1, or back from -1", r.cells[cell])
+		}
+		if number > o.highest {
+			o.highest, o.highestAt = number, r.at(cell)
+		}
+		o.corners = append(o.corners, number-1)
+	}
+	o.endFace()
+	return nil
 }

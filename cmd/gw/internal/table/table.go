@@ -1,5 +1,5 @@
-// Package table reads and writes users' files: matrices, point tables, vectors, edge lists and
-// collections of them, as text, .npy, Matrix Market or OBJ, plain or gzipped.
+// Package table reads and writes users' files: matrices, point tables, vectors, labels, edge lists, meshes
+// and collections of them, as text, .npy, .npz, Matrix Market, OBJ, OFF, PLY or TU folders, plain or gzipped.
 //
 // A reader infers what a file leaves in no doubt and otherwise fails with an [*InputError] that
 // names the place and the flag that settles it. docs/formats.md lists the rules.
@@ -43,8 +43,8 @@ func readMatrix(in input) (*Table, error) {
 	}
 	g.takeLabelsToFit(func(rows, cols int) bool { return rows == cols })
 	if g.Rows != g.Cols {
-		return nil, g.end.errorf("%d rows and %d columns are not a square matrix; pass --as points or --as edges "+
-			"for other tables, or --header yes or --index yes if the first row or column holds ids", g.Rows, g.Cols)
+		return nil, g.end.errorf("%d rows and %d columns are %w; pass --as points or --as edges for other tables, --header yes or --index yes "+
+			"if the first row or column holds ids, or --condensed yes for a collection's rows", g.Rows, g.Cols, errNotSquare)
 	}
 	return &g.Table, g.alignColumns()
 }
