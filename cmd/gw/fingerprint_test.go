@@ -24,7 +24,11 @@ func TestFingerprintsStayAsWritten(t *testing.T) {
 		"--as=points":                      points + " --metric=sqeuclidean",
 		"--as=points --metric=sqeuclidean": points + " --metric=sqeuclidean",
 		"--as=points --gaussian=1":         points + " --metric=euclidean --gaussian=1",
-		"--as=edges --directed":            "--as=edges --loss=square --backend=auto --directed=true",
+		"--as=edges --relation=geodesic":   "--as=edges --loss=square --backend=auto",
+		"--exact-labels --condensed=yes --against=x --reuse=y --long": plain,
+		"--as=points --unit-rows --knn=9 --relation=hops --scale=max --one-hot": points +
+			" --metric=euclidean --unit-rows=true --knn=9 --relation=hops --scale=max --one-hot=true",
+		"--as=edges --directed": "--as=edges --loss=square --backend=auto --directed=true",
 		"--as=points --loss=kl --backend=generic" + counted + uncounted: "--as=points --loss=kl --backend=generic --metric=cosine" +
 			" --directed=true --cap-unreachable=true --gaussian=2.5 --epsilon=1e-05 --feature-weight=0.25" +
 			" --tolerance=1e-09 --max-iterations=50 --restarts=4 --seed=18446744073709551615",

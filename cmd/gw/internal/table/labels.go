@@ -1,11 +1,14 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // ReadLabels reads a label for each of n things, which have the given ids or none. A path such as
@@ -13,25 +16,27 @@ import (
 // have further rows.
 func ReadLabels(path string, n int, ids []string, opts Options) ([]string, error) {
 	opts.takesColumn = true
-	return readFile(path, opts, func(in input) (labels []string, err error) {
-		if in.startsWith(npyMagic) {
-			labels, err = readNPYLabels(in)
-		} else {
-			labels, err = readTextLabels(in, n, ids)
-		}
-		if err == nil && len(labels) != n {
-			err = fmt.Errorf("found %d labels, want %d; pass --header yes or --header no if the first row is the cause", len(labels), n)
-		}
-		return labels, err
-	})
+	return readFile(path, opts, func(in input) ([]string, error) { return readLabels(in, n, ids) })
 }
 
-// labelOf returns the label in a cell. NumPy and pandas write the class 2 as 2.0.
+func readLabels(in input, n int, ids []string) (labels []string, err error) {
+	if in.startsWith(npyMagic) {
+		labels, err = readNPYLabels(in)
+	} else {
+		labels, err = readTextLabels(in, n, ids)
+	}
+	if err == nil && len(labels) != n {
+		err = fmt.Errorf("found %d labels, want %d; pass --header yes or --header no if the first row is the cause", len(labels), n)
+	}
+	return labels, err
+}
+
+// labelOf returns the label in a cell. NumPy and pandas write the class 2 as 2.0, and macOS splits off accents.
 func labelOf(cell string) string {
 	if value, isNumber := anyNumber(cell); isNumber && strings.Contains(cell, ".") && isCount(max(value, -value)) {
 		return strconv.Itoa(int(value))
 	}
-	return idOf(cell)
+	return norm.NFC.String(idOf(cell))
 }
 
 // labelsName matches the usual names of a column of labels, which a lone column must have to be told from them.
@@ -46,7 +51,9 @@ type labelTable struct {
 func readTextLabels(in input, n int, ids []string) ([]string, error) {
 	reader := newRowReader(in)
 	rows, err := reader.take(func([]row) bool { return true })
-	if err != nil {
+	if errors.Is(err, errNoData) {
+		return nil, errors.New("the file holds no labels")
+	} else if err != nil {
 		return nil, err
 	}
 	if reader.delimiter == ' ' && in.Delimiter == "auto" && in.column == "" {
@@ -74,7 +81,7 @@ func readTextLabels(in input, n int, ids []string) ([]string, error) {
 // joinWords makes one cell of each row, such as "T cell", unless the rows start with ids.
 func joinWords(rows []row, ids []string) error {
 	body := rows[min(1, len(rows)-1):] // clear of any header
-	first := firstCells(body)
+	first := firstCells(rows)
 	if len(slices.Compact(slices.Sorted(slices.Values(first)))) == len(first) &&
 		!slices.ContainsFunc(body, func(r row) bool { return len(r.cells) < 2 }) {
 		if last := body[len(body)-1]; !last.quoted && !isPlainInteger(last.cells[0]) && !slices.Contains(ids, last.cells[0]) {
@@ -95,10 +102,10 @@ func (t *labelTable) takeHeader(in input, n int, ids []string) {
 	for len(t.rows) > 1 && isShort(t.rows[0]) && !slices.Contains(ids, t.rows[0].cells[0]) {
 		above, t.rows = t.rows[0], t.rows[1:]
 	}
-	top, last := t.rows[0], len(t.rows[0].cells)-1
-	isUnique := !slices.Contains(cellsOf(t.rows[1:], last), top.cells[last])
-	isNamed := top.cells[0] == "" || namesIDColumn(top) && isUnique && (len(t.rows) != n || top.cells[0] == cornerName) ||
-		isUnique && labelsName.MatchString(top.cells[last]) || !isPlainInteger(in.column) && in.column != "" && slices.Contains(top.cells, in.column)
+	top := t.rows[0]
+	isUnique := !slices.Contains(cellsOf(t.rows[1:], len(top.cells)-1), top.lastCell())
+	isNamed := top.cells[0] == "" || !isPlainInteger(in.column) && in.column != "" && slices.Contains(top.cells, in.column) ||
+		isUnique && (top.cells[0] == cornerName || namesIDColumn(top) && len(t.rows) != n || labelsName.MatchString(top.lastCell()))
 	switch {
 	case in.Header == No:
 	case above.quoted && len(above.cells) == t.width-1 && !isNamed: // R leaves out the corner
@@ -118,6 +125,10 @@ func (t *labelTable) columns(in input) (labels, ids int, err error) {
 			return 0, 0, fmt.Errorf("there is no single column %q; %s", in.column, t.choices())
 		}
 		labels = cells[0]
+	case t.width == 1 && t.names != nil && idColumnName.MatchString(t.names[0]):
+		return 0, 0, fmt.Errorf("the only column is %.40q, which names ids; add the labels, or name it after the file, as in FILE:1", t.names[0])
+	case t.width > 2 && onlyMatch(t.names, labelsName) >= 0:
+		labels = onlyMatch(t.names, labelsName)
 	case t.width > 2:
 		return 0, 0, t.rows[0].at(0).errorf("the table has %d columns; name that of the labels after the file, as in FILE:COLUMN; %s", t.width, t.choices())
 	case t.width == 2:
@@ -141,7 +152,12 @@ func (t *labelTable) choices() string {
 // rowsOf returns the row of each id, or the rows as they are if the ids of either side merely count.
 func (t *labelTable) rowsOf(ids []string, cell int) ([]row, error) {
 	found := idsOf(cellsOf(t.rows, cell))
-	if len(found) == len(ids) && (slices.Equal(found, ids) || slices.ContainsFunc(found, isFraction)) {
+	if all(ids, isPlainInteger) {
+		for i, id := range found {
+			found[i] = labelOf(id) // as pandas saves integers in a column that once had a gap
+		}
+	}
+	if slices.Equal(found, ids) || slices.ContainsFunc(found, isFraction) && !slices.Contains(found, ids[0]) { // coordinates are no ids
 		return t.rows, nil
 	}
 	lineOf := make(map[string]int, len(found))

@@ -101,11 +101,16 @@ func (f *tuFolder) eachRow(name string, count int, things string, visit func(i i
 			switch {
 			case err == io.EOF && i < count:
 				return i, place{line: rows.scanned}.errorf("the file ends after %d of the %d %s", i, count, things)
+			case err == io.EOF && i == 0:
+				return i, errNoData
 			case err == io.EOF:
 				return i, nil
 			case err == nil && i == count:
 				err = r.at(0).errorf("there are only %d %s, and the file has a line for each, without a header", count, things)
 			case err == nil:
+				for cell, text := range r.cells {
+					r.cells[cell] = strings.TrimSpace(text) // a spreadsheet quotes the blank after the format's comma
+				}
 				err = visit(i, r)
 			}
 			if err != nil {
@@ -132,8 +137,7 @@ func tuNumbers(r row, count, most int, what string) (numbers [2]int, err error) 
 }
 
 func (f *tuFolder) readNodes() error {
-	const name = "graph_indicator"
-	err := f.eachRow(name, anyCount, "", func(i int, r row) error {
+	return f.eachRow("graph_indicator", anyCount, "", func(i int, r row) error {
 		numbers, err := tuNumbers(r, 1, len(f.graphs)+1, "the number of an earlier graph or of the next")
 		if err != nil {
 			return err
@@ -146,10 +150,6 @@ func (f *tuFolder) readNodes() error {
 		g.Nodes = append(g.Nodes, strconv.Itoa(i+1))
 		return nil
 	})
-	if path, _ := f.file(name); err == nil && len(f.nodes) == 0 {
-		return inFile(path, errNoData)
-	}
-	return err
 }
 
 func (f *tuFolder) readEdges() error {
