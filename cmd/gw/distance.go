@@ -11,12 +11,11 @@ import (
 )
 
 type distanceCommand struct {
-	pairFlags
-
 	Output string `short:"o" placeholder:"FILE" help:"Write the plan, with a row for each point of A, as .csv or .npy."`
 	Plot   string `placeholder:"FILE" help:"Draw the plan as .png or .svg."`
 
 	problemFlags
+	pairFlags
 	Cost    string   `placeholder:"FILE" group:"Input" xor:"a,b" help:"Costs from A's points to B's, instead of features. inf forbids a pair."`
 	Init    string   `placeholder:"FILE" group:"Solver" xor:"start" help:"A plan to refine instead of searching."`
 	Anchors []string `placeholder:"A:B" group:"Solver" xor:"start" help:"Points known to correspond, by id or else by number from 1, as in 3:7,12:1. They choose the basin, and are not forced."`

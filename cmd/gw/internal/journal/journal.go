@@ -1,4 +1,4 @@
-// Package journal stores the finished pairs of an all-pairs job, so that the job can be killed and
+// Package journal stores the finished pairs of a job, so that the job can be killed and
 // resumed, or split into shards and merged. docs/formats.md describes the file.
 package journal
 
