@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/gromov/gromov/gw"
 	"github.com/gromov/gromov/gw/match"
 )
 
@@ -51,4 +52,18 @@ func ExampleProjectColumns() {
 	}
 	fmt.Printf("%.1f\n", columnPoints)
 	// Output: [11.0 6.0]
+}
+
+func ExampleSparseLabelRows() {
+	arcs := []gw.Arc{
+		{Row: 0, Col: 0, Mass: 0.125},
+		{Row: 0, Col: 1, Mass: 0.375},
+		{Row: 1, Col: 2, Mass: 0.5},
+	}
+	votes, err := match.SparseLabelRows(arcs, 2, 3, []string{"glia", "neuron", "glia"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(votes)
+	// Output: [{neuron 0.75} {glia 1}]
 }
