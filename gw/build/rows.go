@@ -3,8 +3,6 @@ package build
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gromov/gromov/gw/internal/check"
 	"github.com/gromov/gromov/gw/internal/euclid"
 )
@@ -30,8 +28,8 @@ func UnitRows(points []float64, n int) ([]float64, error) {
 func direction(dst, x []float64, centered bool) bool {
 	rescale(dst, x)
 	if centered {
-		floats.AddConst(-dst[0], dst) // makes a constant exactly zero, which its rounded mean might not
-		floats.AddConst(-sum(dst)/float64(len(dst)), dst)
+		subtract(dst, dst[0]) // makes a constant exactly zero, which its rounded mean might not
+		subtract(dst, sum(dst)/float64(len(dst)))
 	}
 	var squaredLength float64
 	for _, v := range dst {
@@ -40,11 +38,20 @@ func direction(dst, x []float64, centered bool) bool {
 	if squaredLength == 0 {
 		return false
 	}
-	floats.Scale(1/math.Sqrt(squaredLength), dst)
+	factor := 1 / math.Sqrt(squaredLength)
+	for i := range dst {
+		dst[i] *= factor
+	}
 	return true
 }
 
-// sum adds in index order. The order of floats.Sum depends on the address, which would tell equal rows apart.
+func subtract(values []float64, constant float64) {
+	for i := range values {
+		values[i] -= constant
+	}
+}
+
+// sum adds in index order, so that equal rows have equal sums.
 func sum(values []float64) (total float64) {
 	for _, v := range values {
 		total += v
