@@ -1,4 +1,4 @@
-// Package embed turns a distance matrix, such as a barycenter, back into coordinates.
+// Package embed turns a distance matrix, such as a barycenter, back into coordinates, or into an order.
 //
 // Matrices are row-major. An argument named dist holds n×n finite, non-negative distances. They need not
 // be Euclidean: the diagonal is ignored, and δ[i,j] is the mean of dist[i,j] and dist[j,i]. Take the
