@@ -1,17 +1,13 @@
 package picture
 
 import (
-	"cmp"
 	"fmt"
 	"image"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/palette/moreland"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -20,7 +16,10 @@ import (
 )
 
 const (
-	heatMapSide   = 6.5 * vg.Inch
+	// The map grows between these sides to give each id a line of the smallest legible size.
+	minHeatMapSide, maxHeatMapSide = 5.5 * vg.Inch, 10 * vg.Inch
+	minIDSize, idSpacing           = vg.Length(6), 1.1 // in points, and in font sizes
+
 	colourBarRoom = 1.1 * vg.Inch
 	colourBarSize = 0.2 * vg.Inch
 
@@ -29,27 +28,14 @@ const (
 	// rasterSide is about the pixels on a side of the map. Viewers would blur a smaller image.
 	rasterSide = 1000
 
-	maxLabelledCells = 40
-	maxIDLength      = 20
+	// outlierFactor is how far above the usual values the largest must be for the scale to leave it out.
+	outlierFactor = 2
+	// outlierShare is the part of the values that may be outliers, beside those of one space.
+	outlierShare = 0.05
 )
 
-// shades runs from light to dark, so that a sparse plan shows as marks on paper.
-var shades = func() color.Palette {
-	darkToLight, err := moreland.NewLuminance([]color.Color{
-		color.RGBA{8, 29, 88, 255}, color.RGBA{34, 94, 168, 255}, color.RGBA{65, 182, 196, 255},
-		color.RGBA{199, 233, 180, 255}, color.RGBA{255, 255, 229, 255},
-	})
-	if err != nil {
-		panic(err)
-	}
-	darkToLight.SetMax(1)
-	colours := darkToLight.Palette(256).Colors()
-	slices.Reverse(colours)
-	return colours
-}()
-
-// HeatMap is a picture of a matrix with row 0 on top and a colour bar. Up to 40 ids label an axis.
-// Beyond 500 rows or columns it shows the means of blocks, and its title says so.
+// HeatMap is a picture of a matrix as it is, with row 0 on top, its ids and a colour bar. Beyond 500
+// rows or columns it shows the means of blocks, and says so.
 type HeatMap struct {
 	Title                 string
 	RowLabel, ColumnLabel string // the names of the axes
@@ -58,55 +44,97 @@ type HeatMap struct {
 
 // Save writes the picture to path atomically, as PNG or SVG by its extension.
 func (h HeatMap) Save(path string) error {
-	m := h.Matrix
-	if err := cmp.Or(m.Check(), checkDrawable(m.Data)); err != nil {
+	if err := h.check(); err != nil {
 		return err
 	}
-	title, shown := h.Title, m
-	if height, width := ceilDiv(m.Rows, maxCells), ceilDiv(m.Cols, maxCells); height*width > 1 {
-		title += fmt.Sprintf(" (means of %d×%d blocks)", height, width)
-		shown = blockMeans(m, height, width)
+	return h.save(path, layout{rows: upTo(h.Matrix.Rows), columns: upTo(h.Matrix.Cols), maxCells: maxCells, usualTop: usualEntry})
+}
+
+func (h HeatMap) check() error {
+	if err := h.Matrix.Check(); err != nil {
+		return err
 	}
-	low, high := slices.Min(shown.Data), slices.Max(shown.Data)
+	return checkDrawable(h.Matrix.Data)
+}
+
+// A layout says how one kind of matrix is best shown.
+type layout struct {
+	rows, columns []int // in the order in which they are drawn
+	notes         []string
+	maxCells      int
+	usualTop      func(cells *table.Table) float64 // the highest value that is no outlier
+}
+
+func (h HeatMap) save(path string, l layout) error {
+	m, head := h.Matrix, heading{h.Title, l.notes}
+	height, width := ceilDiv(m.Rows, l.maxCells), ceilDiv(m.Cols, l.maxCells)
+	if height*width > 1 {
+		head.notes = append(head.notes, fmt.Sprintf("Each cell is the mean of a %d×%d block.", height, width))
+	}
+	cells := blockMeans(m, l.rows, l.columns, height, width)
+	low, high := min(slices.Min(cells.Data), 0), slices.Max(cells.Data)
+	if usual := l.usualTop(cells); !isFlat(low, usual) && high-low > outlierFactor*(usual-low) {
+		head.notes = append(head.notes, fmt.Sprintf("The colours end at %.3g; the largest value is %.3g.", usual, high))
+		high = usual
+	}
 	if isFlat(low, high) {
 		high = low + max(math.Abs(low), 1)
 	}
 
-	p := newPlot(title)
-	// Row i is drawn at -i, which puts row 0 on top.
-	p.Add(plotter.NewImage(raster(shown, low, high), -0.5, 0.5-float64(m.Rows), float64(m.Cols)-0.5, 0.5))
-	p.X.Label.Text, p.Y.Label.Text = printable(h.ColumnLabel), printable(h.RowLabel)
-	p.X.Tick.Marker, p.Y.Tick.Marker = cellTicks(m.Cols, m.ColumnIDs, 1), cellTicks(m.Rows, m.RowIDs, -1)
-	p.X.Padding, p.Y.Padding = 0, 0
-	if showsIDs(m.ColumnIDs) {
-		p.X.Tick.Label.Rotation = math.Pi / 2
-		p.X.Tick.Color = color.Transparent // turned labels would run into the marks
-		p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = draw.XRight, draw.YCenter
-	}
-	return save(path, heatMapSide+colourBarRoom, heatMapSide, func(c draw.Canvas) {
-		mapArea := draw.Crop(c, 0, -colourBarRoom, 0, 0)
-		p.Draw(mapArea)
-		barArea := p.DataCanvas(mapArea)
-		barArea.Min.X, barArea.Max.X = mapArea.Max.X+margin, mapArea.Max.X+margin+colourBarSize
-		drawColourBar(barArea, low, high, p.Y.Tick.Label)
+	rows, columns := newCellAxis(h.RowLabel, m.RowIDs, l.rows), newCellAxis(h.ColumnLabel, m.ColumnIDs, l.columns)
+	columns.turn()
+	left, bottom := rows.depth(), columns.depth()
+	return save(path, left+columns.length+colourBarRoom, bottom+rows.length+head.height(), func(c draw.Canvas) {
+		area := draw.Crop(head.draw(c), left, -colourBarRoom, bottom, 0)
+		area.DrawImage(area.Rectangle, raster(cells, low, high))
+		rows.draw(area, math.Pi/2, func(along, out vg.Length) vg.Point { return vg.Point{X: area.Min.X - out, Y: area.Max.Y - along} })
+		columns.draw(area, 0, func(along, out vg.Length) vg.Point { return vg.Point{X: area.Min.X + along, Y: area.Min.Y - out} })
+		area.Min.X, area.Max.X = area.Max.X+margin, area.Max.X+margin+colourBarSize
+		drawColourBar(area, low, high)
 	})
 }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-// blockMeans shrinks m by averaging, where sampling would miss most of a sparse plan.
-func blockMeans(m *table.Table, height, width int) *table.Table {
-	rows, cols := ceilDiv(m.Rows, height), ceilDiv(m.Cols, width)
-	means := make([]float64, rows*cols)
-	for i := range m.Rows {
-		blocks := means[i/height*cols:]
-		blockHeight := min(height, m.Rows-i/height*height)
-		for j := range cols {
-			part := m.Data[i*m.Cols+j*width : i*m.Cols+min((j+1)*width, m.Cols)]
-			blocks[j] += floats.Sum(part) / float64(blockHeight*len(part))
+// usualEntry leaves out the heaviest row and column, so that no single space can set the scale.
+func usualEntry(cells *table.Table) float64 {
+	rowSums, columnSums := make([]float64, cells.Rows), make([]float64, cells.Cols)
+	for at, value := range cells.Data {
+		rowSums[at/cells.Cols] += value
+		columnSums[at%cells.Cols] += value
+	}
+	heaviest := func(sums []float64) int {
+		const fewest = 4 // among which one can be called an outlier
+		if len(sums) < fewest {
+			return -1
+		}
+		return floats.MaxIdx(sums)
+	}
+	row, column := heaviest(rowSums), heaviest(columnSums)
+	var rest []float64
+	for at, value := range cells.Data {
+		if at/cells.Cols != row && at%cells.Cols != column {
+			rest = append(rest, value)
 		}
 	}
-	return &table.Table{Rows: rows, Cols: cols, Data: means}
+	return quantile(rest, 1-outlierShare)
+}
+
+// blockMeans reorders m and shrinks it by averaging, where sampling would miss most of a sparse plan.
+func blockMeans(m *table.Table, rows, columns []int, height, width int) *table.Table {
+	means := &table.Table{Rows: ceilDiv(m.Rows, height), Cols: ceilDiv(m.Cols, width)}
+	means.Data = make([]float64, means.Rows*means.Cols)
+	for i, row := range rows {
+		blockHeight := min(height, m.Rows-i/height*height)
+		block := i / height * means.Cols
+		for part := range slices.Chunk(columns, width) {
+			var sum float64
+			for _, column := range part {
+				sum += m.Data[row*m.Cols+column]
+			}
+			means.Data[block] += sum / float64(blockHeight*len(part))
+			block++
+		}
+	}
+	return means
 }
 
 // raster draws each entry as a whole number of pixels.
@@ -115,41 +143,85 @@ func raster(m *table.Table, low, high float64) image.Image {
 	img := image.NewPaletted(image.Rect(0, 0, m.Cols*width, m.Rows*height), shades)
 	for y := range m.Rows * height {
 		for x := range m.Cols * width {
-			level := (m.Data[y/height*m.Cols+x/width] - low) / (high - low)
-			img.SetColorIndex(x, y, uint8(math.Round(level*float64(len(shades)-1))))
+			level := min((m.Data[y/height*m.Cols+x/width]-low)/(high-low), 1)
+			img.SetColorIndex(x, y, uint8(math.Round(level*(shadeCount-1))))
 		}
 	}
 	return img
 }
 
-func showsIDs(ids []string) bool { return ids != nil && len(ids) <= maxLabelledCells }
-
-// cellTicks labels n cells, of which cell i lies at direction·i, by id or else by position.
-func cellTicks(n int, ids []string, direction float64) plot.ConstantTicks {
-	var ticks plot.ConstantTicks
-	if showsIDs(ids) {
-		for i, id := range ids {
-			ticks = append(ticks, plot.Tick{Value: direction * float64(i), Label: shorten(id, maxIDLength)})
-		}
-		return ticks
-	}
-	for i := 0; i < n; i += int(roundStep(max(float64(n)/10, 1))) {
-		ticks = append(ticks, plot.Tick{Value: direction * float64(i), Label: strconv.Itoa(i)})
-	}
-	return ticks
+// A cellAxis names the rows or the columns of a heat map: all that fit, or else evenly spaced ones.
+type cellAxis struct {
+	name       string
+	length     vg.Length
+	cells      int
+	step       int      // from one named cell to the next
+	labels     []string // of those cells
+	style      draw.TextStyle
+	labelDepth vg.Length
 }
 
-// drawColourBar fills c with the shades and labels them on its right, where a plot has no axis.
-func drawColourBar(c draw.Canvas, low, high float64, style draw.TextStyle) {
-	bar := image.NewPaletted(image.Rect(0, 0, len(shades), len(shades)), shades)
+// newCellAxis calls a cell without an id by its number from 1, as the command's flags do.
+func newCellAxis(name string, ids []string, order []int) cellAxis {
+	const sparseLabels = 25 // few enough not to pass for all
+	a := cellAxis{name: name, cells: len(order), step: 1, length: vg.Length(len(order)) * minIDSize * idSpacing}
+	if a.length > maxHeatMapSide {
+		a.length, a.step = 0, ceilDiv(a.cells, sparseLabels)
+		a.name = fmt.Sprintf("%s (%d in all; one in %d is named)", shorten(name, maxIDLength), a.cells, a.step)
+	}
+	a.length = max(a.length, minHeatMapSide)
+	for i := 0; i < a.cells; i += a.step {
+		label := strconv.Itoa(order[i] + 1)
+		if ids != nil {
+			label = shorten(ids[order[i]], maxIDLength)
+		}
+		a.labels = append(a.labels, label)
+	}
+	a.style = textStyle(min(a.length/vg.Length(len(a.labels))/idSpacing, noteSize), draw.XRight)
+	a.labelDepth = widest(a.labels, a.style)
+	return a
+}
+
+// turn fits the labels to an axis that runs across: upright if there is room, and else on end.
+func (a *cellAxis) turn() {
+	if a.labelDepth+margin/2 > a.length/vg.Length(len(a.labels)) {
+		a.style.Rotation = math.Pi / 2
+		return
+	}
+	a.style.XAlign, a.style.YAlign, a.labelDepth = draw.XCenter, draw.YTop, noteSize
+}
+
+// depth returns the room that the labels and the name take beside the map.
+func (a cellAxis) depth() vg.Length {
+	depth := a.labelDepth + margin/2
+	if a.name != "" {
+		depth += 2 * noteSize
+	}
+	return depth
+}
+
+// draw puts the labels where locate says, and turns the name by rotation.
+func (a cellAxis) draw(c draw.Canvas, rotation float64, locate func(along, out vg.Length) vg.Point) {
+	for i, label := range a.labels {
+		c.FillText(a.style, locate(a.length*(vg.Length(i*a.step)+0.5)/vg.Length(a.cells), margin/3), label)
+	}
+	style := textStyle(noteSize, draw.XCenter)
+	style.Rotation = rotation
+	c.FillText(style, locate(a.length/2, a.depth()-noteSize/2), fit(a.name, style, a.length))
+}
+
+// drawColourBar fills c with the shades and labels them on its right.
+func drawColourBar(c draw.Canvas, low, high float64) {
+	bar := image.NewPaletted(image.Rect(0, 0, shadeCount, shadeCount), shades)
 	for i := range bar.Pix {
-		bar.Pix[i] = uint8(len(shades) - 1 - i/bar.Stride)
+		bar.Pix[i] = uint8(shadeCount - 1 - i/bar.Stride)
 	}
 	c.DrawImage(c.Rectangle, bar)
-	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
-	for _, tick := range (valueTicks{}).Ticks(low, high) {
-		y := c.Y((tick.Value - low) / (high - low))
+	const mostTicks = 6
+	step := roundStep((high - low) / mostTicks)
+	for k := math.Ceil(low / step); k*step <= high; k++ {
+		y := c.Y((k*step - low) / (high - low))
 		c.StrokeLine2(plotter.DefaultLineStyle, c.Max.X, y, c.Max.X+margin/3, y)
-		c.FillText(style, vg.Point{X: c.Max.X + margin/2, Y: y}, tick.Label)
+		c.FillText(textStyle(noteSize, draw.XLeft), vg.Point{X: c.Max.X + margin/2, Y: y}, brief(k*step))
 	}
 }

@@ -1,10 +1,9 @@
-// Package picture draws heat maps and scatter plots as PNG or SVG files.
+// Package picture draws matrices, plans, collections, barycenters and matches as PNG or SVG files.
 package picture
 
 import (
 	"fmt"
 	"image/color"
-	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -12,10 +11,9 @@ import (
 	"unicode"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/gromov/gromov/cmd/gw/internal/table"
 )
@@ -23,31 +21,12 @@ import (
 const (
 	pixelsPerInch = 144
 	margin        = vg.Length(10) // in points
+
+	titleSize, noteSize = vg.Length(13), vg.Length(9.5)
+	lineSpacing         = 1.35 // in font sizes
+
+	maxIDLength = 28 // in characters
 )
-
-// canvases makes a canvas for each file extension.
-var canvases = map[string]func(width, height vg.Length) vg.CanvasWriterTo{
-	".png": func(width, height vg.Length) vg.CanvasWriterTo {
-		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(pixelsPerInch))}
-	},
-	".svg": func(width, height vg.Length) vg.CanvasWriterTo { return svgCanvas{vgsvg.New(width, height)} },
-}
-
-// svgCanvas mends the images of vgsvg, which calls its PNG data JPEG, so that strict viewers show
-// nothing, and does not stretch it over its rectangle.
-type svgCanvas struct{ *vgsvg.Canvas }
-
-// WriteTo implements [io.WriterTo].
-func (c svgCanvas) WriteTo(w io.Writer) (int64, error) {
-	var svg strings.Builder
-	if _, err := c.Canvas.WriteTo(&svg); err != nil {
-		return 0, err
-	}
-	// Users' text cannot match, since its quotes are escaped.
-	n, err := io.WriteString(w, strings.ReplaceAll(svg.String(),
-		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`))
-	return int64(n), err
-}
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
@@ -69,23 +48,62 @@ func save(path string, width, height vg.Length, paint func(draw.Canvas)) error {
 	whole.SetColor(color.White)
 	whole.Fill(whole.Rectangle.Path())
 	paint(draw.Crop(whole, margin, -margin, margin, -margin))
-	return table.WriteAtomic(path, func(w io.Writer) error {
-		_, err := canvas.WriteTo(w)
-		return err
-	})
+	return table.WriteAtomic(path, canvas.encode)
 }
 
-func newPlot(title string) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	p.Title.Text = printable(title)
-	p.Title.Padding = margin / 2
-	for _, style := range []*draw.TextStyle{
-		&p.Title.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
-	} {
-		style.Font.Variant = "Sans"
+// textStyle returns black text that is centred on its height.
+func textStyle(size vg.Length, align draw.XAlignment) draw.TextStyle {
+	const middle = -0.36 // of capitals and digits; draw.YCenter leaves them low
+	face := font.From(plot.DefaultFont, size)
+	face.Variant = "Sans"
+	return draw.TextStyle{Color: color.Black, Font: face, XAlign: align, YAlign: middle, Handler: plot.DefaultTextHandler}
+}
+
+// A heading is a title, and notes under it that say how to read a picture.
+type heading struct {
+	title string
+	notes []string
+}
+
+func (h heading) height() vg.Length {
+	return lineSpacing*(titleSize+vg.Length(len(h.notes))*noteSize) + margin/2
+}
+
+// draw writes the heading at the top of c, and returns the rest of c.
+func (h heading) draw(c draw.Canvas) draw.Canvas {
+	at, style := vg.Point{X: c.Center().X, Y: c.Max.Y}, textStyle(titleSize, draw.XCenter)
+	for _, line := range append([]string{h.title}, h.notes...) {
+		step := lineSpacing * style.Font.Size
+		c.FillText(style, at.Sub(vg.Point{Y: step / 2}), fit(line, style, c.Size().X))
+		at.Y -= step
+		style.Font.Size, style.Color = noteSize, noteColour
 	}
-	return p
+	return draw.Crop(c, 0, 0, 0, -h.height())
+}
+
+// fit shortens text to a width.
+func fit(text string, style draw.TextStyle, width vg.Length) string {
+	const mostCharacters = 200 // more than any line holds
+	text = shorten(text, mostCharacters)
+	for limit := len([]rune(text)) - 1; limit > 1 && style.Width(text) > width; limit-- {
+		text = shorten(text, limit)
+	}
+	return text
+}
+
+func widest(texts []string, style draw.TextStyle) (width vg.Length) {
+	for _, text := range texts {
+		width = max(width, style.Width(text))
+	}
+	return width
+}
+
+// counted returns a number with its noun, which takes an s in the plural.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // printable replaces line breaks, and the characters that XML forbids even when escaped.
@@ -117,19 +135,8 @@ func checkDrawable(values []float64) error {
 	return nil
 }
 
-// valueTicks labels an axis briefly at any scale; the default spells out every zero of 1e-12.
-type valueTicks struct{}
-
-// Ticks implements [plot.Ticker].
-func (valueTicks) Ticks(low, high float64) []plot.Tick {
-	step := roundStep((high - low) / 6)
-	var ticks []plot.Tick
-	for k := math.Ceil(low / step); k*step <= high; k++ {
-		value := k*step + 0 // adding zero turns -0 into 0
-		ticks = append(ticks, plot.Tick{Value: value, Label: fmt.Sprintf("%.12g", value)})
-	}
-	return ticks
-}
+// brief spells a round number without the noise in its last digits. Adding zero turns -0 into 0.
+func brief(value float64) string { return fmt.Sprintf("%.6g", value+0) }
 
 // roundStep returns the least of 1, 2 and 5 times a power of ten that is at least step.
 func roundStep(step float64) float64 {
@@ -146,3 +153,5 @@ func roundStep(step float64) float64 {
 func isFlat(low, high float64) bool {
 	return high-low <= max(1e-9*math.Abs(low), 1/maxMagnitude)
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

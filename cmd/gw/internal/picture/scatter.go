@@ -1,21 +1,22 @@
 package picture
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
 const (
-	panelSide      = 2.25 * vg.Inch
+	frameSide, centreSide = 2.25 * vg.Inch, 3 * vg.Inch
+	// maxGridSide bounds the memory that thousands of panels take. They shrink to fit.
+	maxGridSide    = 40 * vg.Inch
 	maxPanelsInRow = 5
-	maxTitleLength = 24
+	scaleBarRoom   = 2 * noteSize
 )
 
 // Panel is a titled set of points in the plane.
@@ -32,90 +33,106 @@ type Scatter []Panel
 
 // Save writes the picture to path atomically, as PNG or SVG by its extension.
 func (s Scatter) Save(path string) error {
-	if len(s) == 0 {
-		return errors.New("picture: no panels to draw")
-	}
-	plots := make([]*plot.Plot, len(s))
-	var span float64
-	for i, panel := range s {
-		p, err := panel.plot()
-		if err != nil {
+	var shared frame
+	for _, panel := range s {
+		if err := panel.check(); err != nil {
 			return err
 		}
-		plots[i] = p
-		span = max(span, extent(p.X), extent(p.Y))
+		span := max(shared.span(), frameOf(panel.Points, 2, nil).span())
+		shared.size = [2]float64{span, span}
 	}
-	if span == 0 {
-		span = 1
-	}
-	grid := draw.Tiles{Cols: len(s), PadX: margin, PadY: margin}
-	if len(s) > maxPanelsInRow {
-		grid.Cols = int(math.Ceil(math.Sqrt(float64(len(s)))))
-	}
-	grid.Rows = ceilDiv(len(s), grid.Cols)
-	return save(path, vg.Length(grid.Cols)*panelSide, vg.Length(grid.Rows)*panelSide, func(c draw.Canvas) {
-		drawPanels(c, grid, plots, 1.1*span) // with some air around the points
+	return savePanels(path, len(s), frameSide, func(i int, c draw.Canvas) {
+		area := heading{title: s[i].Title}.draw(c)
+		s[i].draw(area, shared.scaleIn(area.Rectangle), draw.GlyphStyle{Shape: draw.CircleGlyph{}, Color: plainColour})
 	})
 }
 
-func (panel Panel) plot() (*plot.Plot, error) {
-	n := len(panel.Points) / 2
-	if n == 0 || len(panel.Points) != 2*n || panel.Tints != nil && len(panel.Tints) != n {
-		return nil, fmt.Errorf("picture: %d coordinates are not points in the plane", len(panel.Points))
+// Centres is a picture of the centres of clusters, with the marks that the clusters have in a [Map].
+// Each fills its panel, so that a large one cannot dwarf the rest, and has a bar for its scale.
+type Centres struct {
+	Panels  []Panel
+	Members []int // how many each cluster has
+}
+
+// Save writes the picture to path atomically, as PNG or SVG by its extension.
+func (s Centres) Save(path string) error {
+	if len(s.Members) != len(s.Panels) {
+		return fmt.Errorf("picture: %d counts for %d centres", len(s.Members), len(s.Panels))
 	}
-	if err := checkDrawable(slices.Concat(panel.Points, panel.Tints)); err != nil {
-		return nil, err
+	for _, panel := range s.Panels {
+		if err := panel.check(); err != nil {
+			return err
+		}
 	}
-	dots := &plotter.Scatter{XYs: make(plotter.XYs, n)}
-	for i := range dots.XYs {
-		dots.XYs[i] = plotter.XY{X: panel.Points[2*i], Y: panel.Points[2*i+1]}
+	return savePanels(path, len(s.Panels), centreSide, func(i int, c draw.Canvas) {
+		c.SetLineStyle(borderStyle)
+		c.Stroke(c.Rectangle.Path()) // or a centre in two clumps would seem to belong to its neighbours
+		c = draw.Crop(c, margin/2, -margin/2, 0, -margin/2)
+		panel := s.Panels[i]
+		area := draw.Crop(heading{panel.Title, []string{counted(s.Members[i], "member")}}.draw(c), 0, 0, scaleBarRoom, 0)
+		scale := frameOf(panel.Points, 2, nil).scaleIn(area.Rectangle)
+		panel.draw(area, scale, groupMark(i, 0))
+		drawScaleBar(c, scale)
+	})
+}
+
+// savePanels lays out square panels.
+func savePanels(path string, count int, side vg.Length, paint func(i int, c draw.Canvas)) error {
+	if count == 0 {
+		return errors.New("picture: no panels to draw")
 	}
-	radius := min(max(20/math.Sqrt(float64(n)), 0.5), 3)
-	dots.GlyphStyle = draw.GlyphStyle{Shape: draw.CircleGlyph{}, Color: shades[len(shades)*3/4], Radius: vg.Points(radius)}
+	grid := draw.Tiles{Cols: count, PadX: margin, PadY: margin}
+	if count > maxPanelsInRow {
+		grid.Cols = int(math.Ceil(math.Sqrt(float64(count))))
+	}
+	grid.Rows = ceilDiv(count, grid.Cols)
+	width, height := vg.Length(grid.Cols)*side, vg.Length(grid.Rows)*side
+	shrink := min(maxGridSide/width, 1)
+	return save(path, shrink*width, shrink*height, func(c draw.Canvas) {
+		c.Translate(c.Min)
+		c.Scale(float64(shrink), float64(shrink))
+		c.Rectangle = vg.Rectangle{Max: vg.Point{X: width, Y: height}}
+		for i := range count {
+			paint(i, grid.At(c, i%grid.Cols, i/grid.Cols))
+		}
+	})
+}
+
+func (panel Panel) check() error {
+	if panel.Tints != nil && 2*len(panel.Tints) != len(panel.Points) {
+		return fmt.Errorf("picture: %d tints for %d coordinates", len(panel.Tints), len(panel.Points))
+	}
+	return cmp.Or(checkPlanar(panel.Points), checkDrawable(panel.Tints))
+}
+
+func (panel Panel) draw(area draw.Canvas, scale float64, mark draw.GlyphStyle) {
+	const tintSteps = 12 // few colours keep a PNG small
+	f, n := frameOf(panel.Points, 2, nil), len(panel.Points)/2
+	var low, high float64
 	if panel.Tints != nil {
-		dots.GlyphStyleFunc = tinted(dots.GlyphStyle, panel.Tints)
+		low, high = slices.Min(panel.Tints), slices.Max(panel.Tints)
 	}
-	p := newPlot(shorten(panel.Title, maxTitleLength))
-	p.HideAxes()
-	p.Add(dots)
-	return p, nil
-}
-
-// tinted spreads tints over a few of the shades that show on white. Few colours keep a PNG small.
-func tinted(style draw.GlyphStyle, tints []float64) func(int) draw.GlyphStyle {
-	const steps = 12
-	visible, low, high := shades[len(shades)/4:], slices.Min(tints), slices.Max(tints)
-	return func(i int) draw.GlyphStyle {
-		if high > low {
-			step := int(math.Round(steps * (tints[i] - low) / (high - low)))
-			style.Color = visible[step*(len(visible)-1)/steps]
+	mark.Radius = dotRadius(n, area.Rectangle)
+	for i := range n {
+		if visible := shades[shadeCount/4:]; high > low { // the lightest shades do not show on white
+			step := int(math.Round(tintSteps * (panel.Tints[i] - low) / (high - low)))
+			mark.Color = visible[step*(len(visible)-1)/tintSteps]
 		}
-		return style
+		at, _ := f.place(panel.Points[2*i:], area.Rectangle, scale)
+		area.DrawGlyphNoClip(mark, at)
 	}
 }
 
-// extent returns the length of an axis, or if its points coincide one that keeps its ends apart.
-func extent(a plot.Axis) float64 {
-	if isFlat(a.Min, a.Max) {
-		return 1e-6 * math.Abs(a.Min)
+// drawScaleBar draws a round distance along the bottom of c, given the length of a unit.
+func drawScaleBar(c draw.Canvas, scale float64) {
+	if scale == 0 {
+		return
 	}
-	return a.Max - a.Min
-}
-
-// drawPanels gives every plot a square of the same size that covers span on both axes.
-func drawPanels(c draw.Canvas, grid draw.Tiles, plots []*plot.Plot, span float64) {
-	tile := func(i int) draw.Canvas { return grid.At(c, i%grid.Cols, i/grid.Cols) }
-	sizes := make([]vg.Point, len(plots))
-	side := panelSide
-	for i, p := range plots {
-		for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-			centre := (axis.Min + axis.Max) / 2
-			axis.Min, axis.Max = centre-span/2, centre+span/2
-		}
-		sizes[i] = p.DataCanvas(tile(i)).Size()
-		side = min(side, sizes[i].X, sizes[i].Y)
-	}
-	for i, p := range plots {
-		p.Draw(draw.Crop(tile(i), sizes[i].X-side, 0, sizes[i].Y-side, 0))
-	}
+	const leastShare = 0.12 // of the width
+	distance := roundStep(leastShare * float64(c.Size().X) / scale)
+	half, middle := vg.Length(distance*scale/2), vg.Point{X: c.Center().X, Y: c.Min.Y + scaleBarRoom/2}
+	c.StrokeLine2(draw.LineStyle{Color: noteColour, Width: 1.5}, middle.X-half, middle.Y, middle.X+half, middle.Y)
+	style := textStyle(noteSize, draw.XLeft)
+	style.Color = noteColour
+	c.FillText(style, middle.Add(vg.Point{X: half + margin/2}), brief(distance))
 }
