@@ -61,7 +61,7 @@ func TestPlotsAreWritten(t *testing.T) {
 	for line, title := range map[string]string{
 		"distance one.csv three.csv": "Plan",
 		"pairwise pairs":             "p10",
-		"cluster -k 2 pairs":         "cluster 1",
+		"cluster -k 2 pairs":         "2 members",
 		"barycenter --as points near.csv far.csv --steps 3 -n 3 --center-weights gap.csv": "t = 0.5",
 	} {
 		succeed(t, line+" --plot picture.svg")
@@ -83,7 +83,7 @@ func TestEmbeddingRestoresPoints(t *testing.T) {
 			relations[i] = map[string]float64{"squared": d * d, "euclidean": d, "kernel": math.Exp(-d * d / 25)}[name]
 		}
 		space := gw.Space{N: 3, C: relations}
-		plot := embeddedPlot{&problemFlags{Input: flags}, []gw.Space{space, space}, []string{"", ""}, true, triangle}
+		plot := embeddedPlot{&problemFlags{Input: flags}, []gw.Space{space, space}, []string{"", ""}, true, triangle, nil}
 		scatter, err := plot.scatter(t.Context())
 		must(t, err)
 		wantClose(t, name, scatter[1].Points, triangle...)

@@ -16,6 +16,7 @@ type clusterCommand struct {
 	Clusters int    `short:"k" required:"" placeholder:"K" help:"Number of clusters."`
 	Output   string `short:"o" placeholder:"FILE" help:"Write the centres as .csv or .npy: out.csv becomes out-0.csv, out-1.csv, ..."`
 	Plot     string `placeholder:"FILE" help:"Draw the centres, embedded in the plane, as .png or .svg."`
+	Map      string `placeholder:"FILE" help:"Draw the inputs, coloured by cluster, as .png or .svg. This also solves all their pairs."`
 
 	Average averageFlags `embed:"" group:"Centres"`
 	problemFlags
@@ -27,7 +28,7 @@ func (*clusterCommand) Help() string {
 
 Examples:
 
-    gw cluster -k 3 cells.csv
+    gw cluster -k 3 --map map.png cells.csv
     gw cluster -k 4 -n 50 --as points -o centre.csv --plot centres.png shapes/`
 }
 
@@ -46,8 +47,13 @@ func (c *clusterCommand) Run(s *session) error {
 	}
 	size, opt, err := c.Average.resolve(r, inputs)
 	paths := numberedPaths(c.Output, c.Clusters)
-	if err := cmp.Or(err, s.checkOutputs(c.Plot, paths...)); err != nil {
+	if err := cmp.Or(err, s.checkPictures(c.Plot, c.Map, paths...)); err != nil {
 		return err
+	}
+	if c.Map != "" {
+		if err := admitMap(s, len(inputs)); err != nil {
+			return err
+		}
 	}
 
 	var found gw.Clustering
@@ -60,7 +66,10 @@ func (c *clusterCommand) Run(s *session) error {
 		return outcome
 	}
 
-	plot := embeddedPlot{flags: &c.problemFlags, spaces: found.Centroids}
+	plot := embeddedPlot{flags: &c.problemFlags, spaces: found.Centroids, members: make([]int, c.Clusters)}
+	for _, label := range found.Labels {
+		plot.members[label]++
+	}
 	for i, centre := range found.Centroids {
 		plot.titles = append(plot.titles, fmt.Sprintf("cluster %d", i))
 		if err := save(paths[i], newTable(centre.C, axis{size: size}, nil)); err != nil {
@@ -74,8 +83,34 @@ func (c *clusterCommand) Run(s *session) error {
 			found.Labels,
 		}),
 		plot.save(s.ctx, c.Plot),
+		c.drawMap(s, inputs, plot.titles, found.Labels),
 		outcome,
 	)
+}
+
+// drawMap solves all pairs and draws their map, if that is asked for.
+func (c *clusterCommand) drawMap(s *session, inputs []input, clusters []string, labels []int) error {
+	if c.Map == "" {
+		return nil
+	}
+	defer s.releaseSignals() // those of the clustering; the session releases only the last work's
+	total := len(inputs) * len(inputs)
+	if losses[c.Solver.Loss] == gw.Square {
+		total = (total + len(inputs)) / 2
+	}
+	return s.work("pairs", total, func(ctx context.Context, progress func(gw.Progress)) error {
+		values, err := gw.Pairwise(ctx, spacesOf(inputs), c.options(s, progress))
+		if isFatal(err) { // values that are slightly high are good enough to look at
+			return fmt.Errorf("drawing %s: %w", c.Map, explain(err, inputs...))
+		}
+		toMetrics(values)
+		found, err := newCollectionMap(ctx, idsOf(inputs), values)
+		if err != nil {
+			return fmt.Errorf("drawing %s: %w", c.Map, explain(err))
+		}
+		found.Groups, found.GroupOf = clusters, labels
+		return found.Save(c.Map)
+	})
 }
 
 type clusterReport struct {

@@ -34,6 +34,7 @@ type commandLine struct {
 	Merge      mergeCommand      `cmd:"" help:"Combine the shards of a pairwise job."`
 	Nearest    nearestCommand    `cmd:"" help:"Find the spaces of a collection that are nearest to a query."`
 	Cluster    clusterCommand    `cmd:"" help:"Sort a collection into clusters by k-means."`
+	Map        mapCommand        `cmd:"" help:"Place a collection in the plane, from its matrix of all pairs."`
 	Info       infoCommand       `cmd:"" help:"Show the CPU's features, and time each backend."`
 }
 

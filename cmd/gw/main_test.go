@@ -10,7 +10,7 @@ import (
 )
 
 func TestHelpHasExamples(t *testing.T) {
-	for _, command := range []string{"", "distance", "barycenter", "pairwise", "merge", "nearest", "cluster", "info"} {
+	for _, command := range []string{"", "distance", "barycenter", "pairwise", "merge", "nearest", "cluster", "map", "info"} {
 		if help := succeed(t, command+" --help"); !strings.Contains(help, "Examples:\n\n    gw "+command) {
 			t.Errorf("the help of %q has no example:\n%s", command, help)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/gromov/gromov/cmd/gw/internal/picture"
@@ -17,6 +18,16 @@ import (
 
 const plane = 2 // dimensions
 
+// checkPictures is checkOutputs for a command that draws two pictures.
+func (s *session) checkPictures(first, second string, tables ...string) error {
+	a, _ := filepath.Abs(first) // checkOutputs reports any error
+	b, _ := filepath.Abs(second)
+	if first != "" && a == b {
+		return refuse("%s would be written twice; give each output its own name", first)
+	}
+	return cmp.Or(s.checkOutputs(first, tables...), s.checkOutputs(second))
+}
+
 // An embeddedPlot shows barycenters as points in the plane.
 type embeddedPlot struct {
 	flags  *problemFlags
@@ -26,6 +37,8 @@ type embeddedPlot struct {
 	isPath bool
 	// upright, if not nil, holds a rough place for each point of the first space.
 	upright []float64
+	// members, if not nil, says that the spaces are the centres of clusters of these sizes.
+	members []int
 }
 
 // pathPlot shows a barycenter, or the frames of an interpolation at the given times.
@@ -53,6 +66,9 @@ func (p embeddedPlot) save(ctx context.Context, path string) error {
 	if err != nil {
 		return fmt.Errorf("drawing %s: %w", path, explain(err))
 	}
+	if p.members != nil {
+		return picture.Centres{Panels: scatter, Members: p.members}.Save(path)
+	}
 	return scatter.Save(path)
 }
 
@@ -61,15 +77,10 @@ func (p embeddedPlot) scatter(ctx context.Context) (picture.Scatter, error) {
 	var previous, tints []float64
 	for i, space := range p.spaces {
 		shown := weightedPoints(space)
-		distances, err := p.distances(pick(space.C, space.N, shown, shown))
+		points, err := p.flags.embed(ctx, pick(space.C, space.N, shown, shown), len(shown))
 		if err != nil {
 			return nil, err
 		}
-		embedding, err := embed.Distances(ctx, distances, len(shown), plane, embed.Options{})
-		if isFatal(err) { // points that still creep are good enough to look at
-			return nil, err
-		}
-		points := embedding.Points
 		if i == 0 && p.upright != nil {
 			previous = pick(p.upright, plane, shown, indices(plane))
 		}
@@ -86,10 +97,23 @@ func (p embeddedPlot) scatter(ctx context.Context) (picture.Scatter, error) {
 	return scatter, nil
 }
 
+// embed places n points in the plane by their relations, which it may overwrite.
+func (p *problemFlags) embed(ctx context.Context, relations []float64, n int) ([]float64, error) {
+	distances, err := p.distances(relations)
+	if err != nil {
+		return nil, err
+	}
+	embedding, err := embed.Distances(ctx, distances, n, plane, embed.Options{})
+	if isFatal(err) { // points that still creep are good enough to look at
+		return nil, err
+	}
+	return embedding.Points, nil
+}
+
 // distances undoes whatever made relations out of distances. It may overwrite them.
-func (p embeddedPlot) distances(relations []float64) (distances []float64, err error) {
+func (p *problemFlags) distances(relations []float64) (distances []float64, err error) {
 	distances = relations
-	if sigma := p.flags.Input.Gaussian; sigma > 0 || losses[p.flags.Solver.Loss] == gw.KL {
+	if sigma := p.Input.Gaussian; sigma > 0 || losses[p.Solver.Loss] == gw.KL {
 		if distances, err = build.InverseGaussian(relations, cmp.Or(sigma, 1)); err != nil {
 			return nil, err
 		}
@@ -97,7 +121,7 @@ func (p embeddedPlot) distances(relations []float64) (distances []float64, err e
 			return nil, err
 		}
 	}
-	if p.flags.Input.metric() == squaredEuclidean {
+	if p.Input.metric() == squaredEuclidean {
 		for i, squared := range distances {
 			distances[i] = math.Sqrt(max(squared, 0)) // rounding can leave a zero slightly negative
 		}
