@@ -31,7 +31,8 @@ var canvases = map[string]func(width, height vg.Length) canvas{
 }
 
 // svgCanvas mends the images of vgsvg, which calls its PNG data JPEG, so that strict viewers show
-// nothing, and does not stretch it over its rectangle.
+// nothing, and does not stretch it over its rectangle. It also names other fonts of the same widths,
+// since labels are laid out to fit.
 type svgCanvas struct{ *vgsvg.Canvas }
 
 func (c svgCanvas) encode(w io.Writer) error {
@@ -40,8 +41,10 @@ func (c svgCanvas) encode(w io.Writer) error {
 		return err
 	}
 	// Users' text cannot match, since its quotes are escaped.
-	_, err := io.WriteString(w, strings.ReplaceAll(svg.String(),
-		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`))
+	_, err := strings.NewReplacer(
+		`xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`,
+		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+	).WriteString(w, svg.String())
 	return err
 }
 

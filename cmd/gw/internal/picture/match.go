@@ -210,13 +210,15 @@ func (p shapePanel) raster(width, height int) image.Image {
 	const inset = largeDotPixels + 1.5
 	area := vg.Rectangle{Min: vg.Point{X: inset, Y: inset}, Max: vg.Point{X: vg.Length(width - inset), Y: vg.Length(height - inset)}}
 	scale := p.frame.scaleIn(area)
-	centres, crowds := make([]int, len(p.colours)), make([]int, width*height)
-	squareOf := func(pixel int) int { return pixel/width/densityPixels*width + pixel%width/densityPixels }
+	columns := ceilDiv(width, densityPixels)
+	centres, crowds := make([]int, len(p.colours)), make([]int, ceilDiv(height, densityPixels)*columns)
+	squareOf := func(pixel int) int { return pixel/width/densityPixels*columns + pixel%width/densityPixels }
 	for i := range centres {
 		at, _ := p.frame.place(p.point(i), area, scale)
 		centres[i] = (height-1-int(at.Y))*width + int(at.X)
 		crowds[squareOf(centres[i])]++
 	}
+	crowds = evenOut(crowds, columns)
 	dots := map[int][]int{} // by the number of points in a square
 	for i, centre := range centres {
 		colour, depth, crowd := p.colours[i], p.point(i)[2], crowds[squareOf(centre)]
@@ -235,6 +237,20 @@ func (p shapePanel) raster(width, height int) image.Image {
 		}
 	}
 	return img
+}
+
+// evenOut raises the count of a square that only clips a dense shape, whose outline would else be lumpy.
+func evenOut(crowds []int, columns int) []int {
+	const steepest = 8 // the ratio between neighbouring squares
+	even := slices.Clone(crowds)
+	for at := range even {
+		for _, beside := range []int{at - 1, at + 1, at - columns, at + columns} {
+			if beside >= 0 && beside < len(crowds) {
+				even[at] = max(even[at], crowds[beside]/steepest)
+			}
+		}
+	}
+	return even
 }
 
 // discOffsets lists the pixels within a radius of one, in an image of the given width.

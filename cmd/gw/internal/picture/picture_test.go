@@ -139,6 +139,9 @@ func TestSVGImagesAreStretchedPNGs(t *testing.T) {
 	if n := bytes.Count(svg, []byte(`preserveAspectRatio="none" xlink:href="data:image/png;`)); n != 2 {
 		t.Errorf("found %d such images, want the map and the colour bar", n)
 	}
+	if !bytes.Contains(svg, []byte("Arial")) {
+		t.Error("the text has no font to fall back on")
+	}
 }
 
 func TestRefusalsWriteNothing(t *testing.T) {
