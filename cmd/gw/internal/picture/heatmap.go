@@ -74,7 +74,7 @@ func (h HeatMap) save(path string, l layout) error {
 	cells := blockMeans(m, l.rows, l.columns, height, width)
 	low, high := min(slices.Min(cells.Data), 0), slices.Max(cells.Data)
 	if usual := l.usualTop(cells); !isFlat(low, usual) && high-low > outlierFactor*(usual-low) {
-		head.notes = append(head.notes, fmt.Sprintf("The colours end at %.3g; the largest value is %.3g.", usual, high))
+		head.notes = append(head.notes, fmt.Sprintf("The colours end at %.3g; the largest cell is %.3g.", usual, high))
 		high = usual
 	}
 	if isFlat(low, high) {

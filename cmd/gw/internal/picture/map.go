@@ -10,6 +10,7 @@ import (
 
 const (
 	mapWidth, minMapHeight = 6.5 * vg.Inch, 2 * vg.Inch
+	arrowLength            = vg.Length(7)
 	legendRadius           = vg.Length(4)
 	legendLine             = 1.6 * noteSize
 )
@@ -110,10 +111,10 @@ func (m Map) drawDots(c draw.Canvas, d dots) {
 
 // drawArrow draws an arrowhead that points away from the centre of c, starting a gap away from a point.
 func drawArrow(c draw.Canvas, from vg.Point, gap vg.Length) {
-	const length, halfWidth = 7, 3
+	const halfWidth = 3
 	out := unit(from.Sub(c.Center()))
 	base, across := from.Add(out.Scale(gap)), vg.Point{X: -out.Y, Y: out.X}.Scale(halfWidth)
-	c.FillPolygon(noteColour, []vg.Point{base.Add(across), base.Add(out.Scale(length)), base.Sub(across)})
+	c.FillPolygon(noteColour, []vg.Point{base.Add(across), base.Add(out.Scale(arrowLength)), base.Sub(across)})
 }
 
 type legend []legendEntry

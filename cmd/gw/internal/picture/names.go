@@ -38,6 +38,12 @@ func (m Map) named(d dots) []int {
 func (m Map) drawNames(c draw.Canvas, d dots) {
 	style := textStyle(nameSize, draw.XCenter)
 	var taken []vg.Rectangle
+	for i, at := range d.at {
+		if d.pinned[i] { // keep clear of its arrow
+			out := unit(at.Sub(c.Center())).Scale(d.radius + arrowLength/2)
+			taken = append(taken, around(at.Add(out), vg.Point{X: arrowLength / 2, Y: arrowLength / 2}))
+		}
+	}
 	for _, i := range m.named(d) {
 		name := shorten(m.IDs[i], maxIDLength)
 		half := vg.Point{X: style.Width(name) / 2, Y: nameSize / 2}

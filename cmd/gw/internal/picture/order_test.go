@@ -61,7 +61,7 @@ func TestAnOutlierDoesNotSetTheScale(t *testing.T) {
 		}
 	}
 	places := []float64{0, 1, 2, 3, 1000}
-	wantTexts(t, Pairs{Matrix: gaps(places, places)}, "The colours end at 3; the largest value is 1e+03.")
+	wantTexts(t, Pairs{Matrix: gaps(places, places)}, "The colours end at 3; the largest cell is 1e+03.")
 }
 
 // matching returns the plan that sends point i to partners[i].
