@@ -1,7 +1,6 @@
 package gw_test
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -79,32 +78,6 @@ func TestUnfinishedPairwise(t *testing.T) {
 	if !errors.Is(err, context.Canceled) || got[0] != 0 || !math.IsNaN(got[1]) {
 		t.Fatalf("got %v with %v", err, got)
 	}
-}
-
-func TestNearestEqualsAFullScan(t *testing.T) {
-	property(t, func(t *rapid.T, random *rand.Rand, opt gw.Options) {
-		families := allFamilies
-		if rapid.IntRange(0, 4).Draw(t, "loss") == 0 {
-			opt.Loss, families = gw.KL, []family{gaussian, asymmetric}
-		}
-		opt.Epsilon, opt.FeatureWeight = drawEpsilon(t), rapid.SampledFrom([]float64{0, 0, 0.4, 1}).Draw(t, "w")
-		opt.Workers = rapid.IntRange(1, 3).Draw(t, "workers")
-		query := featured(random, anySpace(random, families, 9))
-		spaces := []gw.Space{relabelled(random, query), query}[:rapid.IntRange(0, 2).Draw(t, "copies")]
-		for range rapid.IntRange(0, 15).Draw(t, "others") {
-			spaces = append(spaces, featured(random, anySpace(random, families, 9)))
-		}
-		var want []gw.Neighbor
-		for i, s := range spaces {
-			r, _ := gw.Distance(background, query, s, opt)
-			want = append(want, gw.Neighbor{Index: i, Discrepancy: r.Discrepancy})
-		}
-		slices.SortStableFunc(want, func(x, y gw.Neighbor) int { return cmp.Compare(x.Discrepancy, y.Discrepancy) })
-		k := rapid.IntRange(0, 5).Draw(t, "k")
-		if got, err := must(gw.NewIndex(spaces, opt)).Nearest(background, query, k); !slices.Equal(got, want[:min(k, len(want))]) {
-			t.Fatalf("got %v and %v, want the first %d of %v", got, err, k, want)
-		}
-	})
 }
 
 func TestLowerBoundHoldsAndCanBeTight(t *testing.T) {

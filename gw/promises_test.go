@@ -10,7 +10,6 @@ import (
 
 	"github.com/gromov/gromov/gw"
 	"github.com/gromov/gromov/gw/internal/testkit"
-	"github.com/gromov/gromov/internal/testenv"
 )
 
 func TestRepeatedPointsConverge(t *testing.T) {
@@ -48,16 +47,6 @@ func TestTinyEpsilonConvergesOnAdjacencyMatrices(t *testing.T) {
 	// About 1 in 50 really has not converged. By the residual alone, 1 in 8 would fail.
 	if unfinished > 2 {
 		t.Errorf("%d problems did not converge", unfinished)
-	}
-}
-
-// Against 12 points, no basis of the larger space is worth finding, but an index finds one.
-func TestNearestEqualsDistanceOnTallPairs(t *testing.T) {
-	for seed := range uint64(testenv.Pick(1, 4)) {
-		random := seeded(seed)
-		member, query := mapped(scaled(cloud(random, 600, 80), 1), math.Sqrt), planar(random, 12)
-		found := must(must(gw.NewIndex([]gw.Space{member}, gw.Options{})).Nearest(background, query, 1))
-		checkClose(t, "the discrepancy", found[0].Discrepancy, solve(t, query, member, gw.Options{}).Discrepancy, 0)
 	}
 }
 

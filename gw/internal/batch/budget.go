@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"cmp"
+
 	"github.com/gromov/gromov/gw/internal/bound"
 	"github.com/gromov/gromov/gw/internal/config"
 	"github.com/gromov/gromov/gw/internal/geometry"
@@ -40,6 +42,13 @@ func (b *Batch) Admit(inputs []geometry.Input, d Demand) error {
 			spaces.Keep(bound.ProfileWords(in.N))
 		}
 	}
+	d.Shared += spaces.Kept()
+	return b.seat(second, d)
+}
+
+// seat is Admit for inputs of an extent, whose memory the demand includes.
+func (b *Batch) seat(second geometry.Extent, d Demand) error {
+	c := &b.Config
 	if d.First.N == 0 {
 		d.First = second
 	}
@@ -50,7 +59,7 @@ func (b *Batch) Admit(inputs []geometry.Input, d Demand) error {
 	var room mem.Room
 	reserve(&room, new(Memory))
 	// Threads that have no task of their own help with the kernels.
-	shared, worker := d.Shared+spaces.Kept()+new(mem.Room).Total(b.Processors()-1), room.Total(1)
+	shared, worker := d.Shared+new(mem.Room).Total(b.Processors()-1), room.Total(1)
 	if err := c.Budget.Check(d.What, shared+worker); err != nil {
 		return err
 	}
@@ -82,9 +91,18 @@ func (m *Memory) reserve(r *mem.Room, c *config.Config, d *Demand, second geomet
 	}
 }
 
-// AdmitIndex is Admit for an index. It seats the workers of a query that is as large as any input.
-func (b *Batch) AdmitIndex(inputs []geometry.Input) error {
-	return b.Admit(inputs, Demand{What: "the index", Tasks: len(inputs), Bounds: b.Config.Loss.IsSquare})
+// AdmitIndex is Admit for an index, which keeps no space prepared. The demand includes the memory of its
+// members, whose extent is given, and gets that of a query, as large as any member if it has no extent.
+func (b *Batch) AdmitIndex(members geometry.Extent, d Demand) error {
+	if b.Config.Budget == 0 || members.N == 0 {
+		return nil
+	}
+	var own mem.Room
+	query := cmp.Or(d.First, members)
+	new(geometry.Space).Reserve(&own, query)
+	own.Keep(bound.ProfileWords(query.N))
+	d.Shared, d.Bounds = d.Shared+own.Kept(), true
+	return b.seat(members, d)
 }
 
 // AdmitBound is Admit for the lower bound of one pair.
@@ -97,17 +115,4 @@ func (b *Batch) AdmitBound(first, second geometry.Input, hasCost bool) error {
 		bound.CountCost(&own, first.N, second.N)
 	}
 	return b.Admit([]geometry.Input{second}, Demand{What: "the bound", First: extent, Tasks: 1, Shared: own.Kept(), Bounds: true, Unsolved: true})
-}
-
-// CheckQuery refuses a query that the workers of an index could not answer within the budget.
-func CheckQuery(c *config.Config, query geometry.Input, v *config.Survey) error {
-	if c.Budget == 0 {
-		return nil
-	}
-	var worker, own mem.Room
-	d := Demand{First: c.Extent(query), Bounds: c.Loss.IsSquare}
-	new(Memory).reserve(&worker, c, &d, v.Extent)
-	new(geometry.Space).Reserve(&own, d.First)
-	own.Keep(bound.ProfileWords(query.N))
-	return c.Budget.Check("the query", own.Kept()+bytesize.Size(c.Seats)*worker.Total(1))
 }

@@ -9,7 +9,6 @@ package bound
 import (
 	"math"
 
-	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
@@ -40,6 +39,7 @@ const (
 // A Bounder holds scratch memory.
 type Bounder struct {
 	samples, all []sample
+	sorter       sorter
 	row, bins    []float64
 	gain         mem.Matrix
 	rows, cols   []float64
@@ -48,28 +48,31 @@ type Bounder struct {
 
 // fuse adds the difference of the means, which no plan changes, to a bound for centred entries,
 // weighs that with the features' mean cost, and takes off the most that a plan can gain.
-func fuse(a, b *geometry.Space, centred, gain, share float64) float64 {
-	gap := a.Mean - b.Mean + (a.Scale*a.Residue - b.Scale*b.Residue)
+func fuse(a, b *Outline, centred, gain, share float64) float64 {
+	gap := a.mean - b.mean + (a.residue - b.residue)
 	value := (1-share)*(gap*gap+centred) - gain
-	size := (1 - share) * (gap*gap + a.Scale*a.Scale*a.Square + b.Scale*b.Scale*b.Square)
-	ranges := (1 - share) * (a.Scale*a.Scale + b.Scale*b.Scale)
+	size := (1 - share) * (gap*gap + a.deviation*a.deviation + b.deviation*b.deviation)
+	ranges := (1 - share) * (a.scale*a.scale + b.scale*b.scale)
 	if share > 0 {
-		ranges += share * (a.Features.Scale*a.Features.Scale + b.Features.Scale*b.Features.Scale)
-		base := a.Features.MeanSquaredDistance(&b.Features)
+		ranges += share * (a.features.Scale*a.features.Scale + b.features.Scale*b.features.Scale)
+		base := a.features.MeanSquaredDistance(b.features)
 		value, size = value+share*base, size+share*base
 	}
 	return max(value-margin*size-rangeMargin*ranges, 0)
 }
 
-// featureOverlap bounds what a plan can take off the mean squared distance between features.
-func featureOverlap(a, b *geometry.Space) float64 {
-	return 2 * math.Sqrt(a.Features.Variance()) * math.Sqrt(b.Features.Variance())
+// featureOverlap bounds what a plan can take off the features' share of the discrepancy.
+func featureOverlap(a, b *Outline, share float64) float64 {
+	if share == 0 {
+		return 0
+	}
+	return 2 * share * math.Sqrt(a.features.Variance()) * math.Sqrt(b.features.Variance())
 }
 
 // FromMoments is the bound of level Moments, for the features' share of the discrepancy.
-func FromMoments(a, b *Profile, share float64) float64 {
-	gap := a.space.Scale*math.Sqrt(a.space.Square) - b.space.Scale*math.Sqrt(b.space.Square)
-	return fuse(a.space, b.space, gap*gap, share*featureOverlap(a.space, b.space), share)
+func FromMoments(a, b *Outline, share float64) float64 {
+	gap := a.deviation - b.deviation
+	return fuse(a, b, gap*gap, featureOverlap(a, b, share), share)
 }
 
 // Bound returns the bound of a level. It fails only if the workspace is interrupted.
@@ -78,24 +81,24 @@ func (b *Bounder) Bound(w *mem.Workspace, level Level, x, y *Profile, share floa
 	case level > Entries:
 		return b.fromRows(w, level, x, y, share)
 	case level == Moments || len(x.entries) == 0 || len(y.entries) == 0:
-		return FromMoments(x, y, share), nil
+		return FromMoments(&x.Outline, &y.Outline, share), nil
 	}
 	t := &w.Team
 	mem.Resize(len(x.entries), &b.bins)
-	kernels.Axpby(t, b.bins, x.space.Scale, x.entries, -y.space.Scale, y.entries)
-	return fuse(x.space, y.space, kernels.Dot(t, b.bins, b.bins), share*featureOverlap(x.space, y.space), share), nil
+	kernels.Axpby(t, b.bins, x.scale, x.entries, -y.scale, y.entries)
+	return fuse(&x.Outline, &y.Outline, kernels.Dot(t, b.bins, b.bins), featureOverlap(&x.Outline, &y.Outline, share), share), nil
 }
 
 // fromRows transports rows to rows. Of the cost |x_i − y_j|², plans change only the term −2·⟨x_i, y_j⟩.
 func (b *Bounder) fromRows(w *mem.Workspace, level Level, x, y *Profile, share float64) (float64, error) {
-	t, sa, sb := &w.Team, x.space, y.space
-	b.gain.Resize(sa.Len(), sb.Len())
-	kernels.Gemm(t, true, false, 2*(1-share)*sa.Scale*sb.Scale, x.rows, y.rows, 0, b.gain)
-	mem.Resize(sa.Len(), &b.rows)
-	mem.Resize(sb.Len(), &b.cols)
-	mem.Rescale(t, b.cols, -(1-share)*sb.Scale*sb.Scale, y.lengths)
+	t, n, m := &w.Team, len(x.weights), len(y.weights)
+	b.gain.Resize(n, m)
+	kernels.Gemm(t, true, false, 2*(1-share)*x.scale*y.scale, x.rows, y.rows, 0, b.gain)
+	mem.Resize(n, &b.rows)
+	mem.Resize(m, &b.cols)
+	mem.Rescale(t, b.cols, -(1-share)*y.scale*y.scale, y.lengths)
 	if share > 0 {
-		fa, fb := &sa.Features, &sb.Features
+		fa, fb := x.features, y.features
 		kernels.Gemm(t, true, false, 2*share*fa.Scale*fb.Scale, fa.Coordinates, fb.Coordinates, 1, b.gain)
 		kernels.Axpby(t, b.cols, 1, b.cols, -share*fb.Scale*fb.Scale, fb.Lengths)
 	}
@@ -103,7 +106,7 @@ func (b *Bounder) fromRows(w *mem.Workspace, level Level, x, y *Profile, share f
 		return 0, err
 	}
 	if level == Tightest {
-		b.simplex.Reset(w, sa.Weights, sb.Weights, b.gain, b.cols)
+		b.simplex.Reset(w, x.weights, y.weights, b.gain, b.cols)
 		if err := b.simplex.Solve(b.gain); err != nil {
 			return 0, err
 		}
@@ -113,7 +116,7 @@ func (b *Bounder) fromRows(w *mem.Workspace, level Level, x, y *Profile, share f
 	kernels.RowMax(t, b.rows, 1, b.gain, b.cols)
 	mem.Rescale(t, b.rows, -1, b.rows)
 	kernels.ColMax(t, b.cols, 1, b.gain, b.rows)
-	gain := kernels.Dot(t, b.cols, sb.Weights) - kernels.Dot(t, b.rows, sa.Weights)
-	squares := sa.Scale*sa.Scale*kernels.Dot(t, x.lengths, sa.Weights) + sb.Scale*sb.Scale*kernels.Dot(t, y.lengths, sb.Weights)
-	return fuse(sa, sb, squares, gain, share), nil
+	gain := kernels.Dot(t, b.cols, y.weights) - kernels.Dot(t, b.rows, x.weights)
+	squares := x.scale*x.scale*kernels.Dot(t, x.lengths, x.weights) + y.scale*y.scale*kernels.Dot(t, y.lengths, y.weights)
+	return fuse(&x.Outline, &y.Outline, squares, gain, share), nil
 }

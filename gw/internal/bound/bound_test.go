@@ -55,3 +55,35 @@ func TestScaledCopyMeetsTheFirstAndTheLastBound(t *testing.T) {
 	want := 4 * testkit.Dot(testkit.Product(a.Weights, a.Weights), testkit.Map(a.C, func(x float64) float64 { return x * x }))
 	testkit.Same(t, "the bounds", []float64{got[bound.Moments], got[bound.Tightest]}, []float64{want, want}, 1e-9)
 }
+
+func TestSketchesLoseLittleAndNeverRaiseABound(t *testing.T) {
+	var bounder bound.Bounder
+	var codec bound.Codec
+	var x bound.Profile
+	r, w := testkit.Random(3), testkit.Workspace(t)
+	for trial := range 30 {
+		a, b := testkit.Planar(r, 20), []geometry.Input{testkit.Skewed(r, 9), testkit.Cloud(r, 30, 3), testkit.Planar(r, 70)}[trial%3]
+		if trial%2 == 0 {
+			b.Weights = nil
+		}
+		if trial%5 == 0 {
+			a = b
+		}
+		sketch, err := codec.Sketch(w, &bounder, testkit.Prepare(t, b))
+		testkit.OK(t, cmp.Or(err, bounder.Describe(w, &x, testkit.Prepare(t, a))))
+		for _, share := range []float64{0, 0.4, 1} {
+			exact := bounds(t, a, b, share)
+			for level := bound.Entries; level <= bound.Tightest; level++ {
+				got, err := codec.Bound(w, &bounder, level, &x, &sketch, share)
+				// NearestRows is no distance, and may gain by rounding as long as it stays below Tightest.
+				ceiling := exact[level]
+				if level == bound.NearestRows {
+					ceiling = exact[bound.Tightest]
+				}
+				if err != nil || got > ceiling*(1+1e-15) || math.Sqrt(got) < math.Sqrt(exact[level])-2e-4 {
+					t.Errorf("trial %d, share %g, level %d: got %g and %v, want just under %g", trial, share, level, got, err, exact[level])
+				}
+			}
+		}
+	}
+}

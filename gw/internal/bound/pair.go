@@ -38,14 +38,14 @@ func (b *Bounder) Best(w *mem.Workspace, sa, sb *geometry.Space, share float64, 
 	if cost == nil || err != nil {
 		return best, err
 	}
-	joint, err := withCost(w, &x, &y, share, cost)
+	joint, err := withCost(w, sa, sb, &x, &y, share, cost)
 	return max((1-share)*best, joint), err
 }
 
 // withCost transports rows to rows, under the sum of their distance and a caller's cost.
-func withCost(w *mem.Workspace, x, y *Profile, share float64, cost []float64) (float64, error) {
+func withCost(w *mem.Workspace, sa, sb *geometry.Space, x, y *Profile, share float64, cost []float64) (float64, error) {
 	defer w.Release(w.Mark())
-	t, sa, sb := &w.Team, x.space, y.space
+	t := &w.Team
 	products, total := mem.TakeOperand[float64](w, sa.Len(), sb.Len()), kernels.Dense(sa.Len(), sb.Len(), mem.Take[float64](w, sa.Len()*sb.Len()))
 	kernels.Gemm(t, true, false, 2*sa.Scale*sb.Scale, x.rows, y.rows, 0, products)
 	if err := w.Err(); err != nil {
@@ -62,5 +62,5 @@ func withCost(w *mem.Workspace, x, y *Profile, share float64, cost []float64) (f
 	if err != nil || share == 1 {
 		return (1 - margin) * r.Discrepancy, err
 	}
-	return (1 - share) * fuse(sa, sb, (1-margin)*r.Discrepancy/(1-share), 0, 0), nil
+	return (1 - share) * fuse(&x.Outline, &y.Outline, (1-margin)*r.Discrepancy/(1-share), 0, 0), nil
 }

@@ -2,11 +2,9 @@ package collection
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
-	"math"
-	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gromov/gromov/gw/internal/batch"
 	"github.com/gromov/gromov/gw/internal/bound"
@@ -15,160 +13,136 @@ import (
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/gw/internal/pair"
+	"github.com/gromov/gromov/gw/internal/parallel"
 )
 
-// A Neighbor is a space of the index and its discrepancy from the query.
-type Neighbor struct {
-	Index       int
-	Discrepancy float64
-}
-
-// An Index is read-only, so queries can run at once.
+// An Index holds spaces for queries. Its methods can run at once.
 type Index struct {
-	Config   config.Config
-	spaces   []*geometry.Space
-	profiles []bound.Profile // nil if the loss has no bound
+	current  atomic.Pointer[snapshot]
+	adding   chan struct{} // full during an Add; unlike a mutex, it lets the next one give up
+	prepared func(done, total int)
 	queries  sync.Pool
 }
 
-// NewIndex prepares the spaces.
-func NewIndex(b *batch.Batch, inputs []geometry.Input) (*Index, error) {
-	ctx := context.Background()
-	spaces, err := b.PrepareSeconds(ctx, "spaces", inputs, nil)
+// A snapshot is an index between two Adds, and never changes. The next one may append to the same
+// list of members, beyond this one's length.
+type snapshot struct {
+	config  config.Config
+	survey  config.Survey
+	members []*member
+	words   float64 // that the members keep at most
+}
+
+// prunes reports whether a lower bound rules a member out. Otherwise it only orders the scan.
+func (s *snapshot) prunes() bool { return s.config.Loss.IsSquare }
+
+// A worker is the memory of one goroutine of an index.
+type worker struct {
+	batch.Memory
+	codec  bound.Codec
+	space  geometry.Space // the member at hand
+	matrix []float64      // its entries, if they were archived as a triangle
+}
+
+// NewIndex returns an empty index. prepared, unless it is nil, is told of each space that an Add has sketched.
+func NewIndex(c config.Config, prepared func(done, total int)) *Index {
+	x := &Index{adding: make(chan struct{}, 1), prepared: prepared}
+	x.current.Store(&snapshot{config: c})
+	return x
+}
+
+// Len returns the number of members.
+func (x *Index) Len() int { return len(x.current.Load().members) }
+
+// Add makes members of all the inputs or of none, and returns the index of the first.
+func (x *Index) Add(ctx context.Context, inputs []geometry.Input) (first int, err error) {
+	select {
+	case x.adding <- struct{}{}:
+		defer func() { <-x.adding }()
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+	next := *x.current.Load()
+	c, first := &next.config, len(next.members)
+	for i, in := range inputs {
+		if err := next.survey.Add(c, memberPlace(i), in); err != nil {
+			return 0, err
+		}
+		next.words += memberWords(in, c.Extent(in))
+	}
+	seats, err := next.admit("the index", geometry.Extent{}, first+len(inputs))
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	x := &Index{Config: b.Config, spaces: spaces}
-	if b.Config.Loss.IsSquare {
-		x.profiles = make([]bound.Profile, len(spaces))
-		err = b.Each(ctx, len(spaces), func(w *mem.Workspace, m *batch.Memory, i int) error {
-			return m.Bounder.Describe(w, &x.profiles[i], spaces[i])
-		})
+	pool := parallel.Pool[worker]{Backend: c.Backend, Workers: c.Workers, Seats: seats.count}
+	added, err := x.sketch(ctx, &pool, c, inputs)
+	if err == nil && c.Epsilon.Relative > 0 && len(inputs) > 0 {
+		err = shareEpsilon(ctx, &pool, c, inputs)
 	}
-	return x, err
-}
-
-// A candidate has the best lower bound known for a space, and how much has been spent on it.
-type candidate struct {
-	bound float64
-	index int32
-	level bound.Level
-}
-
-type queue []candidate
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i].bound < q[j].bound }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(c any)        { *q = append(*q, c.(candidate)) }
-
-// Pop returns nothing, to save an allocation: read the top first.
-func (q *queue) Pop() any {
-	*q = (*q)[:len(*q)-1]
-	return nil
-}
-
-// A query holds the memory and the state of one call of Nearest.
-type query struct {
-	batch   *batch.Batch
-	space   geometry.Space
-	profile bound.Profile
-
-	mutex sync.Mutex
-	queue queue
-	best  []Neighbor // sorted, at most k
-	short shortfall
-}
-
-// Nearest always works on the candidate with the least bound: it tightens the bound if it can, and
-// otherwise solves. It stops when that bound is above the k-th best discrepancy.
-func (x *Index) Nearest(ctx context.Context, in geometry.Input, k int) ([]Neighbor, error) {
-	q, _ := x.queries.Get().(*query)
-	if q == nil {
-		q = &query{batch: batch.New(x.Config)}
+	if err != nil {
+		return 0, err
 	}
-	defer x.queries.Put(q)
-	return x.answer(ctx, q, in, k)
+	next.members = append(next.members, added...)
+	x.current.Store(&next)
+	return first, nil
 }
 
-func (x *Index) answer(ctx context.Context, q *query, in geometry.Input, k int) ([]Neighbor, error) {
-	q.queue, q.best, q.short = q.queue[:0], nil, shortfall{}
-	err := q.batch.Alone(ctx, func(w *mem.Workspace, m *batch.Memory) error {
-		if err := q.space.Prepare(w, fault.Space("query"), in, x.Config.Geometry(loss.First, math.MaxInt, &m.Numberer)); err != nil || x.profiles == nil {
-			return err
-		}
-		return m.Bounder.Describe(w, &q.profile, &q.space)
-	})
-	if err != nil || k == 0 {
-		return nil, err
-	}
-	for i := range x.spaces {
-		c := candidate{math.Inf(-1), int32(i), bound.Tightest}
-		if x.profiles != nil {
-			c.bound, c.level = bound.FromMoments(&q.profile, &x.profiles[i], x.Config.FeatureWeight), bound.Moments
-		}
-		q.queue = append(q.queue, c)
-	}
-	heap.Init(&q.queue)
-	err = q.batch.Each(ctx, min(q.batch.Size(), len(x.spaces)), func(w *mem.Workspace, m *batch.Memory, _ int) error {
-		return x.work(w, m, q, k)
-	})
-	return q.best, cmp.Or(err, q.short.err())
-}
+func memberPlace(index int) fault.Place { return fault.Member("spaces", index) }
 
-// work takes candidates until none could count.
-func (x *Index) work(w *mem.Workspace, m *batch.Memory, q *query, k int) error {
-	for c, ok := q.exchange(nil, k); ok; {
-		if c.level < bound.Tightest {
-			c.level++
-			value, err := m.Bounder.Bound(w, c.level, &q.profile, &x.profiles[c.index], x.Config.FeatureWeight)
-			if err != nil {
+// sketch validates the inputs' numbers and makes their members.
+func (x *Index) sketch(ctx context.Context, pool *parallel.Pool[worker], c *config.Config, inputs []geometry.Input) ([]*member, error) {
+	members, done := make([]*member, len(inputs)), 0
+	var mutex sync.Mutex
+	return members, pool.Each(ctx, len(inputs), func(w *mem.Workspace, m *worker, i int) error {
+		if !c.Loss.IsSquare {
+			if err := m.space.Prepare(w, memberPlace(i), inputs[i], c.Geometry(loss.Second, 1, nil)); err != nil {
 				return err
 			}
-			c.bound = max(c.bound, value)
-			c, ok = q.exchange(&c, k)
-			continue
 		}
-		result, err := m.Pair.Solve(w, &x.Config, &q.space, x.spaces[c.index], pair.Given{}, nil)
-		if fault.Fatal(err) != nil {
+		if err := m.space.Prepare(w, memberPlace(i), inputs[i], forSketching(c)); err != nil {
 			return err
 		}
-		q.record(Neighbor{int(c.index), result.Discrepancy}, k, x.spaces[c.index], err)
-		c, ok = q.exchange(nil, k)
-	}
-	return nil
-}
-
-// exchange puts a candidate back, if any, and takes the most promising one that could still count.
-func (q *query) exchange(back *candidate, k int) (c candidate, ok bool) {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	limit := math.Inf(1)
-	if len(q.best) == k {
-		limit = q.best[k-1].Discrepancy
-	}
-	if back != nil && back.bound <= limit {
-		q.queue = append(q.queue, *back)
-		heap.Fix(&q.queue, len(q.queue)-1)
-	}
-	if len(q.queue) == 0 || q.queue[0].bound > limit {
-		return c, false
-	}
-	c = q.queue[0]
-	heap.Pop(&q.queue)
-	return c, true
-}
-
-func (q *query) record(found Neighbor, k int, space *geometry.Space, unfinished error) {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	if unfinished != nil {
-		q.short.add(found.Index, &q.space, space, unfinished)
-	}
-	at, _ := slices.BinarySearchFunc(q.best, found, func(a, b Neighbor) int {
-		return cmp.Or(cmp.Compare(a.Discrepancy, b.Discrepancy), cmp.Compare(a.Index, b.Index))
+		sketch, err := m.codec.Sketch(w, &m.Bounder, &m.space)
+		if err != nil {
+			return err
+		}
+		members[i] = &member{sketch, newArchive(inputs[i])}
+		if x.prepared != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			done++
+			x.prepared(done, len(inputs))
+		}
+		return nil
 	})
-	q.best = slices.Insert(q.best, at, found)
-	q.best = q.best[:min(len(q.best), k)]
+}
+
+// forSketching prepares the relations themselves, whatever the loss. Bounds need neither an order of
+// the points nor the large basis that a large partner would pay for.
+func forSketching(c *config.Config) geometry.Config {
+	how := c.Geometry(loss.Second, 1, nil)
+	how.Loss = &loss.Square
+	return how
+}
+
+// shareEpsilon fixes a relative ε as [batch.Batch.PrepareBoth] does, with one space prepared at a time.
+func shareEpsilon(ctx context.Context, pool *parallel.Pool[worker], c *config.Config, inputs []geometry.Input) error {
+	moments := func(role loss.Role) ([]*geometry.Space, error) {
+		spaces := make([]*geometry.Space, len(inputs))
+		return spaces, pool.Each(ctx, len(inputs), func(w *mem.Workspace, m *worker, i int) error {
+			err := m.space.Prepare(w, memberPlace(i), inputs[i], c.Geometry(role, 1, &m.Numberer))
+			scalars := m.space // its slices will hold the next space, and are not read
+			spaces[i] = &scalars
+			return cmp.Or(err, w.Err())
+		})
+	}
+	second, err := moments(loss.Second)
+	first := second
+	if err == nil && !c.Loss.IsSquare {
+		first, err = moments(loss.First)
+	}
+	if err == nil {
+		c.ShareEpsilon(first, second, nil)
+	}
+	return err
 }
