@@ -19,6 +19,7 @@ func checks[F Float]() map[string]func(r *rig[F], n, m int) {
 		"extremes":    checkExtremes[F],
 		"LogSumExp":   checkLogSumExp[F],
 		"Gibbs":       checkGibbs[F],
+		"Softmax":     checkSoftmax[F],
 		"Sweep":       checkSweep[F],
 		"lanes":       checkLanes[F],
 		"Overrelax":   checkOverrelax[F],
