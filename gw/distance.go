@@ -74,7 +74,7 @@ func (s *Solver) Distance(ctx context.Context, a, b Space, opt Options) (Result,
 	if err := s.begin(ctx, &opt); err != nil {
 		return Result{}, err
 	}
-	return s.distance(geometry.Input(a), geometry.Input(b), &opt)
+	return s.distance(a.input(), b.input(), &opt)
 }
 
 // begin validates the options and starts the workspace.
@@ -159,15 +159,19 @@ func (o *Options) plan(entries int) []float64 {
 
 // result describes a plan of n rows.
 func (s *Solver) result(r search.Result, plan []float64, n int, err error) (Result, error) {
+	result, err := newResult(r, plan, err)
+	if s.config.IsRelaxed() && result.Plan != nil {
+		result.sumPlan(n, &s.sums)
+	}
+	return result, err
+}
+
+func newResult(r search.Result, plan []float64, err error) (Result, error) {
 	if errors.Is(err, ErrInvalidInput) {
 		return Result{}, err
 	}
-	result := Result{
+	return Result{
 		Discrepancy: r.Discrepancy, Objective: r.Objective, Epsilon: r.Epsilon, RhoA: r.Rho[0], RhoB: r.Rho[1], Plan: plan,
 		Iterations: r.Iterations, Residual: r.Residual, Starts: r.Starts, Agreeing: r.Agreeing,
-	}
-	if s.config.IsRelaxed() {
-		result.MassA, result.MassB = s.masses(plan, n)
-	}
-	return result, err
+	}, err
 }

@@ -44,7 +44,7 @@ func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, err
 	if err := s.config.Limit.Check("the gradient", n, n); err != nil {
 		return GradientResult{}, err
 	}
-	inputs := [2]geometry.Input{geometry.Input(a), geometry.Input(b)}
+	inputs := [2]geometry.Input{a.input(), b.input()}
 	result, unfinished := s.distance(inputs[0], inputs[1], &opt)
 	if fault.Fatal(unfinished) != nil {
 		return GradientResult{Result: result}, unfinished

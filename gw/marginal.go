@@ -7,7 +7,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/kernels"
 )
 
 // A Marginal says how a space's weights p bind the plan's sums r on its side. The zero value is r = p.
@@ -68,11 +67,16 @@ func (o *Options) marginals() (rules [2]marginal.Rule, err error) {
 	return rules, nil
 }
 
-// masses returns the sums of an n-row plan, which last until the Solver's next call.
-func (s *Solver) masses(plan []float64, n int) (rows, cols []float64) {
-	w, m := &s.workspace, len(plan)/n
-	mem.Resize(n+m, &s.sums)
-	rows, cols = s.sums[:n:n], s.sums[n:n+m:n+m]
-	marginal.WriteSums(w, rows, cols, kernels.Dense(n, m, plan))
-	return rows, cols
+// sumPlan gives a result the sums of its plan of n rows, in the memory of a buffer.
+func (r *Result) sumPlan(n int, buffer *[]float64) {
+	m := len(r.Plan) / n
+	mem.Resize(n+m, buffer)
+	clear(*buffer)
+	r.MassA, r.MassB = (*buffer)[:n:n], (*buffer)[n:n+m:n+m]
+	for i := range n {
+		for j, mass := range r.Plan[i*m:][:m] {
+			r.MassA[i] += mass
+			r.MassB[j] += mass
+		}
+	}
 }

@@ -18,7 +18,10 @@ type Neighbor struct {
 }
 
 // An Index answers nearest-neighbour queries. It is safe for concurrent use.
-type Index struct{ index *collection.Index }
+type Index struct {
+	index   *collection.Index
+	relaxed bool
+}
 
 // NewIndex returns an index of spaces, as if they were added to an empty one. To be able to cancel
 // that, give it none and call [Index.Add].
@@ -28,7 +31,7 @@ func NewIndex(spaces []Space, opt Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{collection.NewIndex(b.Config, opt.prepared())}
+	x := &Index{collection.NewIndex(b.Config, opt.prepared()), b.Config.IsRelaxed()}
 	if _, err := x.Add(ctx, spaces...); err != nil {
 		return nil, err
 	}
@@ -46,7 +49,7 @@ func (x *Index) Add(ctx context.Context, spaces ...Space) (first int, err error)
 	}
 	inputs := make([]geometry.Input, len(spaces))
 	for i, s := range spaces {
-		inputs[i] = geometry.Input(s)
+		inputs[i] = s.input()
 	}
 	return x.index.Add(ctx, inputs)
 }
@@ -71,7 +74,7 @@ func (x *Index) Nearest(ctx context.Context, query Space, k int) ([]Neighbor, er
 	if k < 0 {
 		return nil, fault.Invalid("k is %d; it must not be negative", k)
 	}
-	found, err := x.index.Nearest(ctx, geometry.Input(query), k)
+	found, err := x.index.Nearest(ctx, query.input(), k)
 	var neighbors []Neighbor
 	for _, neighbor := range found {
 		neighbors = append(neighbors, Neighbor(neighbor))
@@ -85,7 +88,12 @@ func (x *Index) Plan(ctx context.Context, query Space, member int) (Result, erro
 	if err := x.check(ctx); err != nil {
 		return Result{}, err
 	}
-	return newResult(x.index.Plan(ctx, geometry.Input(query), member))
+	in := query.input()
+	result, err := newResult(x.index.Plan(ctx, in, member))
+	if x.relaxed && result.Plan != nil {
+		result.sumPlan(in.N, new([]float64))
+	}
+	return result, err
 }
 
 func (x *Index) check(ctx context.Context) error {

@@ -24,11 +24,13 @@ type Space struct {
 	Features []float64
 }
 
+func (s *Space) input() geometry.Input { return geometry.Input(*s) }
+
 // survey checks the shapes of a list of spaces, which errors call argument.
 func survey(c *config.Config, argument string, spaces []Space) (inputs []geometry.Input, v config.Survey, err error) {
 	inputs = make([]geometry.Input, len(spaces))
 	for i, s := range spaces {
-		inputs[i] = geometry.Input(s)
+		inputs[i] = s.input()
 		if err := v.Add(c, fault.Member(argument, i), inputs[i]); err != nil {
 			return nil, v, err
 		}

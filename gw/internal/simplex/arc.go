@@ -54,3 +54,19 @@ func NorthWest(arcs []Arc, p, q []float64, rows, cols []int32) []Arc {
 	}
 	return arcs
 }
+
+// A Flow is an Arc whose mass is a number of units.
+type Flow struct {
+	Row, Col int32
+	Units    int64
+}
+
+// Flows appends the arcs that carry any of the masses of [Solver.ResetUnits], in no order.
+func (s *Solver) Flows(flows []Flow) []Flow {
+	for v, at := range s.nodes {
+		if v := int32(v); at.flow > 0 && v != s.root {
+			flows = append(flows, Flow{min(v, at.parent), max(v, at.parent) - int32(s.n), at.flow})
+		}
+	}
+	return flows
+}

@@ -112,24 +112,31 @@ func (s *Solver) PlanOfFirst(rows int, arcs []Arc) []Arc {
 
 // Reset sets the marginals, and builds a basis on the entries that the column potentials h favour.
 func (s *Solver) Reset(w *mem.Workspace, p, q []float64, gain kernels.Matrix[float64], h []float64) {
-	s.w, s.n, s.m, s.gain, s.cursor = w, len(p), len(q), mem.Widened(gain), 0
+	n := len(p)
+	mem.Resize(n+len(q), &s.masses)
+	supply, _ := Quantise(s.masses[:n], p, totalMass)
+	demand, heaviest := Quantise(s.masses[n:], q, totalMass)
+	s.masses[n+heaviest] += supply - demand
+	s.ResetUnits(w, s.masses, gain, h)
+}
+
+// ResetUnits is Reset for positive integer masses, of the rows and then of the columns, with equal totals.
+func (s *Solver) ResetUnits(w *mem.Workspace, masses []int64, gain kernels.Matrix[float64], h []float64) {
+	s.w, s.n, s.m, s.gain, s.cursor = w, gain.Rows, gain.Cols, mem.Widened(gain), 0
+	s.masses = append(s.masses[:0], masses...)
 	mem.Resize(s.n+s.m, &s.nodes)
 	mem.Resize(s.n+s.gain.Cols, &s.potential)
 	mem.Fill(s.potential[s.n+s.m:], math.Inf(-1)) // no column in the gaps is ever chosen
 	mem.Resize(min(max(blockEntries/s.m, leastBlockRows), s.n), &s.rowBest)
 	mem.Fill(s.nodes, node{parent: none, child: none, next: none, previous: none})
-	mem.Resize(s.n+s.m, &s.masses)
-	supply, _ := quantise(s.masses[:s.n], p)
-	demand, heaviest := quantise(s.masses[s.n:], q)
-	s.masses[s.n+heaviest] += supply - demand
 	s.allocate(h)
 	s.connect(h)
 }
 
-// quantise gives each mass at least one unit, and returns their total and the heaviest.
-func quantise(units []int64, masses []float64) (total int64, heaviest int) {
+// Quantise turns masses into integers, with so many for 1. It gives each at least one unit, and returns their total and the heaviest.
+func Quantise(units []int64, masses []float64, one float64) (total int64, heaviest int) {
 	for i, mass := range masses {
-		units[i] = max(int64(math.Round(mass*totalMass)), 1)
+		units[i] = max(int64(math.Round(mass*one)), 1)
 		total += units[i]
 		if mass > masses[heaviest] {
 			heaviest = i
