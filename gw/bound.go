@@ -22,7 +22,7 @@ func LowerBound(ctx context.Context, a, b Space, opt Options) (float64, error) {
 	if !pool.Config.HasBounds() {
 		return 0, fault.Invalid("lower bounds are known only for the square loss, with exact marginals")
 	}
-	if err := pool.Config.Limit.Check("a plan", a.N, b.N); err != nil {
+	if err := pool.Config.Limit.Check("a plan", inputs[0].N, inputs[1].N); err != nil {
 		return 0, err
 	}
 	if err := pool.AdmitBound(inputs[0], inputs[1], opt.Cost != nil); err != nil {

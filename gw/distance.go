@@ -136,17 +136,21 @@ func (s *Solver) checkPair(n, m int, opt *Options) error {
 	if opt.Init != nil && len(opt.Anchors) > 0 {
 		return bothSet("Init", "Anchors")
 	}
-	for k, anchor := range opt.Anchors {
+	if err := checkAnchors(opt.Anchors, n, m); err != nil || opt.Cost == nil {
+		return err
+	}
+	return transport.CheckCost(&s.workspace.Team, opt.Cost, n, m, transport.PositiveCosts)
+}
+
+func checkAnchors(anchors [][2]int, n, m int) error {
+	for k, anchor := range anchors {
 		for side, size := range [...]int{n, m} {
 			if anchor[side] < 0 || anchor[side] >= size {
 				return fault.Invalid("%v is %d, but %v has the points 0 to %d", fault.Name("Anchors").At(k, side), anchor[side], fault.Space("ab"[side:side+1]), size-1)
 			}
 		}
 	}
-	if opt.Cost == nil {
-		return nil
-	}
-	return transport.CheckCost(&s.workspace.Team, opt.Cost, n, m, transport.PositiveCosts)
+	return nil
 }
 
 // plan returns the memory for a plan of this many entries.

@@ -11,7 +11,8 @@ import (
 
 // SpaceGradient holds the derivatives of the objective in the fields of a [Space].
 type SpaceGradient struct {
-	// C treats the N×N entries as independent, even of a symmetric matrix.
+	// C treats the N×N entries as independent, even of a symmetric matrix. For Points or a Graph,
+	// they are those of the matrix that the space stands for.
 	C []float64
 	// Points is nil unless the space has them.
 	Points []float64
@@ -40,11 +41,11 @@ func Gradient(ctx context.Context, a, b Space, opt Options) (GradientResult, err
 	if err := s.begin(ctx, &opt); err != nil {
 		return GradientResult{}, err
 	}
-	n := max(a.N, b.N)
+	inputs := [2]geometry.Input{a.input(), b.input()}
+	n := max(inputs[0].N, inputs[1].N)
 	if err := s.config.Limit.Check("the gradient", n, n); err != nil {
 		return GradientResult{}, err
 	}
-	inputs := [2]geometry.Input{a.input(), b.input()}
 	result, unfinished := s.distance(inputs[0], inputs[1], &opt)
 	if fault.Fatal(unfinished) != nil {
 		return GradientResult{Result: result}, unfinished

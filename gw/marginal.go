@@ -48,11 +48,15 @@ func (m Marginal) String() string {
 	return "Exact"
 }
 
+func marginalPlace(side int) fault.Place {
+	return fault.Name([...]string{"MarginalA", "MarginalB"}[side])
+}
+
 // marginals validates the rules for a and b.
 func (o *Options) marginals() (rules [2]marginal.Rule, err error) {
 	rules = [2]marginal.Rule{o.MarginalA.rule, o.MarginalB.rule}
 	for side, r := range rules {
-		switch place := fault.Name([...]string{"MarginalA", "MarginalB"}[side]); {
+		switch place := marginalPlace(side); {
 		case r.Kind == marginal.Partial && !(r.Share > 0 && r.Share <= 1):
 			return rules, fault.Invalid("%v has a share of %g; it must be above 0 and at most 1", place, r.Share)
 		case r.Kind == marginal.Unbalanced && !(r.Rho > 0 && r.Rho <= math.MaxFloat64):

@@ -72,7 +72,7 @@ func distinctSides(n int, faces [][]int) []Edge {
 	for low := range n {
 		for _, high := range highs[first[low]:first[low+1]] {
 			if high != repeat {
-				edges = append(edges, Edge{low, int(high)})
+				edges = append(edges, Edge{From: low, To: int(high)})
 			}
 		}
 	}

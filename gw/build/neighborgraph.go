@@ -38,7 +38,7 @@ func NeighborGraph(points []float64, n, k int) (Graph, error) {
 		if to.index == dropped {
 			continue
 		}
-		edge, length := Edge{at / k, int(to.index)}, to.distance*unit
+		edge, length := Edge{From: at / k, To: int(to.index)}, to.distance*unit
 		if math.IsInf(length, 1) {
 			place := fault.Name("points")
 			return Graph{}, fault.Invalid("the distance between %v and %v overflows; use larger units", place.Element(edge.From), place.Element(edge.To))

@@ -61,7 +61,7 @@ func nearestNeighbors(dist []float64, n, k int) ([]Edge, error) {
 				}
 				placesOnRim--
 			}
-			edges = append(edges, Edge{i, j})
+			edges = append(edges, Edge{From: i, To: j})
 		}
 	}
 	return edges, nil

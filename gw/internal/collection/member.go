@@ -6,6 +6,7 @@ import (
 
 	"github.com/gromov/gromov/gw/internal/bound"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/graph"
 	"github.com/gromov/gromov/gw/internal/mem"
 )
 
@@ -25,6 +26,9 @@ type archive struct {
 // newArchive copies an input whose shape has been checked, and shares no memory with it.
 func newArchive(in geometry.Input) archive {
 	in.Points, in.Weights, in.Features = slices.Clone(in.Points), slices.Clone(in.Weights), slices.Clone(in.Features)
+	if g := in.Graph; g != nil {
+		in.Graph = &graph.Graph{N: g.N, Edges: slices.Clone(g.Edges), Lengths: slices.Clone(g.Lengths), Directed: g.Directed}
+	}
 	n, c := in.N, in.C
 	if len(c) == 0 || !isSymmetric(c, n) {
 		in.C = slices.Clone(c)

@@ -68,5 +68,5 @@ func (m *worker) reserve(r *mem.Room, e geometry.Extent) {
 // memberWords bounds the float64s that a member keeps of an input of an extent.
 func memberWords(in geometry.Input, e geometry.Extent) float64 {
 	const own = float64(unsafe.Sizeof(archive{})+unsafe.Sizeof(new(member))) / wordBytes
-	return own + float64(len(in.C)+len(in.Points)+len(in.Weights)+len(in.Features)) + bound.SketchWords(e)
+	return own + float64(len(in.C)+len(in.Points)+len(in.Weights)+len(in.Features)+3*e.Edges) + bound.SketchWords(e)
 }

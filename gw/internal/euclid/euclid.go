@@ -2,6 +2,8 @@
 // |x|² + |y|² − 2·x·y, that is exactly symmetric, never negative, and 0 between equal points.
 package euclid
 
+import "math"
+
 // SquaredFrom sets dst[j] = |x − points[j]|², for points in rows of len(x) coordinates.
 func SquaredFrom(dst, x, points []float64) {
 	d := len(x)
@@ -24,6 +26,13 @@ func SquaredFrom(dst, x, points []float64) {
 		}
 		dst[j] = sum
 	}
+}
+
+// Distance returns |x − y|.
+func Distance(x, y []float64) float64 {
+	var squared [1]float64
+	SquaredFrom(squared[:], x, y)
+	return math.Sqrt(squared[0])
 }
 
 // Square returns x². Its conversion forbids a fused multiply-add, so that ties are the same on every CPU.

@@ -47,8 +47,8 @@ func (c *Cloud) set(w *mem.Workspace, m *measure.Measure, place fault.Place, val
 			copy(rows.Row(i), values[at*d:])
 		}
 	}
-	if i, k, found := (check.Range{Min: -limit, Max: limit}).Scan(t, rows); found {
-		return fault.Invalid("%v is %g; %v", place.At(m.Kept[i], k), rows.Row(i)[k], cureNumber(rows.Row(i)[k], limit))
+	if _, _, found := (check.Range{Min: -limit, Max: limit}).Scan(t, rows); found {
+		return checkRows(place, values, m.N, m.Kept, limit)
 	}
 	c.Coordinates.Resize(d, n)
 	x := c.Coordinates

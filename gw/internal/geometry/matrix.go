@@ -17,6 +17,7 @@ type source int
 const (
 	givenMatrix source = iota
 	pointDistances
+	writtenOut // from a Graph or a Relation
 )
 
 // entry names the relation between two kept points.
@@ -24,12 +25,15 @@ func (s preparer) entry(from source, i, k int) fault.Phrase {
 	if from == givenMatrix {
 		return fault.Say("%v", s.Place.In("C").At(s.Kept[i], s.Kept[k]))
 	}
+	if from == writtenOut {
+		return fault.Say("the relation %v", s.Place.In("Relations").At(s.Kept[i], s.Kept[k]))
+	}
 	return fault.Say("the squared distance of %v", s.Place.In("Points×Points").At(s.Kept[i], s.Kept[k]))
 }
 
 func (s preparer) fromMatrix(c []float64) error {
 	defer s.w.Release(s.w.Mark())
-	return s.fromEntries(s.keptEntries(c), givenMatrix)
+	return s.fromEntries(s.keptEntries(c), s.source)
 }
 
 // keptEntries returns the caller's matrix in the measure's order, in memory that the caller releases.

@@ -58,7 +58,7 @@ func (s preparer) fromPoints(points []float64) error {
 }
 
 func (s preparer) setPoints(points []float64) error {
-	return s.points.set(s.w, &s.Measure, s.Place.In("Points"), points, math.Sqrt(largest/float64(4*len(points)/s.N)))
+	return s.points.set(s.w, &s.Measure, s.Place.In("Points"), points, pointLimit(len(points)/s.N))
 }
 
 // fromDistances forms the matrix. Only the square loss keeps its low rank, and with no more

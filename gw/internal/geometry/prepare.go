@@ -29,7 +29,7 @@ type Config struct {
 func (s *Space) Prepare(w *mem.Workspace, place fault.Place, in Input, config Config) error {
 	s.Place, s.sketched, s.hasMatrix = place, 0, false
 	s.Own.Matrix.Resize(0, 0)
-	return preparer{s, w, config}.prepare(in)
+	return preparer{Space: s, w: w, config: config}.prepare(in)
 }
 
 // A preparer is one call of Prepare.
@@ -37,6 +37,7 @@ type preparer struct {
 	*Space
 	w      *mem.Workspace
 	config Config
+	source source // of C
 }
 
 func (s preparer) prepare(in Input) error {
@@ -47,6 +48,13 @@ func (s preparer) prepare(in Input) error {
 		return err
 	}
 	s.RawMeans = s.RawMeans[:0]
+	defer s.w.Release(s.w.Mark())
+	if len(in.C) == 0 && !in.IsFactored() {
+		if err := s.writeOut(&in); err != nil {
+			return err
+		}
+		s.source = writtenOut
+	}
 	if s.config.Numberer != nil && s.w.Err() == nil {
 		if err := cmp.Or(s.renumber(in), s.setFeatures(in.Features)); err != nil {
 			return err

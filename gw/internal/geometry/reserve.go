@@ -3,6 +3,7 @@ package geometry
 import (
 	"unsafe"
 
+	"github.com/gromov/gromov/gw/internal/graph"
 	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
@@ -16,6 +17,7 @@ type Extent struct {
 	Rank                int // of a basis
 	Skew                int // Dense, unless the matrix is sure to be symmetric
 	Own                 int // Dense, if an OwnTerm is kept
+	Written, Edges      int // the side of a matrix that a Graph or a Relation stands for, and the graph's size
 }
 
 // MatrixExtent returns that of n points that are given by their matrix.
@@ -30,7 +32,13 @@ func MatrixExtent(n, features int) Extent {
 // Extent returns that of an input whose shape has been checked.
 func (in *Input) Extent(l *loss.Loss, features bool) Extent {
 	e, d := MatrixExtent(in.N, 0), len(in.Points)/in.N
-	if d > 0 && l.IsSquare { // weights of 0 may leave so few points that their matrix is formed
+	if in.Graph != nil {
+		e.Edges = len(in.Graph.Edges)
+	}
+	if len(in.C) == 0 && !in.IsFactored() {
+		e.Written = in.N
+	}
+	if in.IsFactored() && l.IsSquare { // weights of 0 may leave so few points that their matrix is formed
 		side := min(d+2, in.N)
 		e = Extent{N: in.N, Dense: side, Rank: side}
 	}
@@ -42,12 +50,12 @@ func (in *Input) Extent(l *loss.Loss, features bool) Extent {
 
 // Union returns an extent that bounds both.
 func (e Extent) Union(o Extent) Extent {
-	return Extent{max(e.N, o.N), max(e.Dimension, o.Dimension), max(e.Features, o.Features), max(e.Dense, o.Dense), max(e.Rank, o.Rank), max(e.Skew, o.Skew), max(e.Own, o.Own)}
+	return Extent{max(e.N, o.N), max(e.Dimension, o.Dimension), max(e.Features, o.Features), max(e.Dense, o.Dense), max(e.Rank, o.Rank), max(e.Skew, o.Skew), max(e.Own, o.Own), max(e.Written, o.Written), max(e.Edges, o.Edges)}
 }
 
 // Within returns the extent of the same spaces with at most n points.
 func (e Extent) Within(n int) Extent {
-	return Extent{min(e.N, n), e.Dimension, e.Features, min(e.Dense, n), min(e.Rank, n), min(e.Skew, n), min(e.Own, n)}
+	return Extent{min(e.N, n), e.Dimension, e.Features, min(e.Dense, n), min(e.Rank, n), min(e.Skew, n), min(e.Own, n), min(e.Written, n), e.Edges}
 }
 
 // sparseEntries bounds what collect lists of a matrix with this side.
@@ -83,6 +91,9 @@ func (e Extent) Scratch() float64 {
 	clouds := mem.Words(max(e.Dimension, e.Features), e.N) + mem.Words(min(e.Dimension, e.N), e.Dimension) + mem.Words(1, e.Features)
 	if e.N > samplePoints {
 		matrix += mem.Words(samplePoints, 2*samplePoints+e.Dimension)
+	}
+	if e.Written > 0 {
+		matrix += mem.Words(e.Written, e.Written) + 2*graph.Words(e.Written, e.Edges)
 	}
 	return matrix + mem.Words(e.Own, e.Own) + clouds + mem.Words(preparedVectors, e.N+mem.LineEntries)
 }

@@ -122,10 +122,10 @@ func (l *linearisation) load(s *side, offset float64) error {
 	s.weights, s.pull, s.c = make([]float64, n), make([]float64, n), zeros(n, n)
 	s.prepared.Expand(s.weights, s.prepared.Weights)
 	entries := kernels.Dense(n, n, s.in.C)
-	if len(s.in.Points) > 0 {
+	if len(s.in.C) == 0 {
 		entries = s.c
-		if err := euclid.MatrixUntil(entries.Data, s.in.Points, n, func(squared float64) float64 { return squared }, t.Err); err != nil {
-			return err
+		if s.in.WriteRelations(l.w, entries.Data); t.Err() != nil {
+			return t.Err()
 		}
 	}
 	kernels.Affine(t, s.c, 1, entries, -offset)
@@ -206,6 +206,8 @@ func (l *linearisation) of(role loss.Role, potential []float64) Space {
 			for k := range n {
 				if slices.Equal(x.Row(i), x.Row(k)) { // such a spring pulls on nothing, and may be infinitely stiff
 					tension.Row(i)[k] = 0
+				} else if s.in.Relation == geometry.Euclidean { // the derivative of a root
+					tension.Row(i)[k] /= 2 * euclid.Distance(x.Row(i), x.Row(k))
 				}
 			}
 		}

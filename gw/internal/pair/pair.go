@@ -9,6 +9,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/config"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/search"
@@ -63,18 +64,25 @@ func (s *Solver) Solve(w *mem.Workspace, c *config.Config, a, b *geometry.Space,
 // locate finds the anchors in the posed problem.
 func (s *Solver) locate(a, b *geometry.Space, anchors [][2]int) error {
 	s.anchors = s.anchors[:0]
-	for k, anchor := range anchors {
-		var kept [2]int
-		for side, space := range [...]*geometry.Space{a, b} {
-			kept[side] = slices.Index(space.Kept, anchor[side])
-			if kept[side] < 0 {
-				return fault.Invalid("%v is a point of weight 0 in %v; leave that pair out", fault.Name("Anchors").At(k, side), space.Place)
-			}
-		}
+	if err := cmp.Or(CheckAnchors(&a.Measure, a.Place, 0, anchors), CheckAnchors(&b.Measure, b.Place, 1, anchors)); err != nil {
+		return err
+	}
+	for _, anchor := range anchors {
+		kept := [2]int{slices.Index(a.Kept, anchor[0]), slices.Index(b.Kept, anchor[1])}
 		if s.problem.Transposed {
 			kept[0], kept[1] = kept[1], kept[0]
 		}
 		s.anchors = append(s.anchors, search.Anchor{Row: kept[0], Col: kept[1]})
+	}
+	return nil
+}
+
+// CheckAnchors refuses an anchor whose point on a side has no weight.
+func CheckAnchors(m *measure.Measure, space fault.Place, side int, anchors [][2]int) error {
+	for k := 0; k < len(anchors) && m.Len() < m.N; k++ {
+		if !slices.Contains(m.Kept, anchors[k][side]) {
+			return fault.Invalid("%v is a point of weight 0 in %v; leave that pair out", fault.Name("Anchors").At(k, side), space)
+		}
 	}
 	return nil
 }

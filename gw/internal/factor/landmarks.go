@@ -1,0 +1,120 @@
+package factor
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/svd"
+	"github.com/gromov/gromov/kernels"
+)
+
+var (
+	// A space gets landmarkEntries/N landmarks, from leastLandmarks to mostLandmarks. The least are enough to
+	// match poses of a mesh to 1% of its diameter. Small spaces can afford to resolve single points.
+	landmarkEntries, leastLandmarks, mostLandmarks = 600_000, 96, 192
+	// The model keeps one direction for landmarksPerRank. Fainter ones fit the landmarks, and not the points between.
+	landmarksPerRank = 3
+)
+
+const (
+	// faint, over the greatest singular value, is one that float32 relations cannot resolve.
+	faint = 1e-6
+	// pointsAtOnce keep their relations to the landmarks in the second-level cache.
+	pointsAtOnce = 512
+)
+
+func landmarksFor(n int) int { return min(max(landmarkEntries/n, leastLandmarks), mostLandmarks) }
+
+// Landmarks are points of a space with their relations to all.
+type Landmarks struct {
+	space     *Space
+	points    []int32
+	unit      float64 // bounds half of any relation
+	relations kernels.Matrix[float32]
+}
+
+// ChooseLandmarks takes each as far as can be from those before (Gonzalez, 1985).
+func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
+	defer w.Release(w.Mark())
+	places := mem.Take[int32](w, s.Len())
+	for i := range places {
+		places[i] = s.Place(int32(i))
+	}
+	nearest := s.Row(w, 0)
+	farthest := func() (point int32, distance float64) {
+		for i, place := range places {
+			if nearest[place] > distance {
+				point, distance = int32(i), nearest[place]
+			}
+		}
+		return point, distance
+	}
+	next, reach := farthest()
+	l := &Landmarks{space: s, points: []int32{next}, unit: cmp.Or(reach, 1)}
+	mem.Fill(nearest, math.Inf(1))
+	for len(l.points) < landmarksFor(s.N) && w.Err() == nil {
+		s.source.lower(w, nearest, places[next])
+		if next, reach = farthest(); reach == 0 {
+			break
+		}
+		l.points = append(l.points, next)
+	}
+	l.relations = kernels.Dense(len(l.points), s.Len(), make([]float32, len(l.points)*s.Len()))
+	return l
+}
+
+// Len returns the number of landmarks.
+func (l *Landmarks) Len() int { return len(l.points) }
+
+// Measure finds the relations of landmark k. Different landmarks may be measured at once.
+func (l *Landmarks) Measure(w *mem.Workspace, k int) {
+	defer w.Release(w.Mark())
+	row, stored, scale := l.space.Row(w, l.points[k]), l.relations.Row(k), 1/l.unit
+	if numbers := l.space.source.numbers(); numbers != nil {
+		for i, at := range l.space.Kept {
+			stored[i] = float32(row[numbers[at]] * scale)
+		}
+		return
+	}
+	for i, at := range l.space.Kept {
+		stored[i] = float32(row[at] * scale)
+	}
+}
+
+// Factor gives the space the model Rᵀ·W⁺·R, where R holds the landmarks' relations and W those among them, cut
+// down to W's leading directions (Nyström's method; Williams and Seeger, 2001).
+func (l *Landmarks) Factor(w *mem.Workspace, in *geometry.Input) {
+	defer w.Release(w.Mark())
+	t, s, count := &w.Team, l.space, l.Len()
+	among := mem.TakeOperand[float64](w, count, count)
+	for k := range count {
+		for j, point := range l.points {
+			among.Row(k)[j] = float64(l.relations.Row(k)[point]+l.relations.Row(j)[l.points[k]]) / 2
+		}
+	}
+	left, values, right := svd.Of(w, among)
+	rank := 0
+	for rank < min(len(values), landmarksFor(s.N)/landmarksPerRank) && values[rank] > faint*values[0] {
+		rank++
+	}
+	s.allocate(in, max(rank, 1))
+	if s.Axes = s.Vectors.Cols; rank == 0 {
+		return
+	}
+	// With u = Rᵀ·rightᵀ/√values, the core is left·rightᵀ: a sign for each direction, unless two values tie.
+	left, right = left.Slice(0, rank, 0, count), right.Slice(0, rank, 0, count)
+	kernels.Gemm(t, false, true, 0.5, left, right, 0, s.Core)
+	kernels.Gemm(t, false, true, 0.5, right, left, 1, s.Core)
+	for k, value := range values[:rank] {
+		mem.Rescale(t, right.Row(k), math.Sqrt(l.unit/value), right.Row(k))
+	}
+	strip := mem.TakeOperand[float64](w, count, pointsAtOnce)
+	for first := 0; first < s.Len(); first += pointsAtOnce {
+		end := min(first+pointsAtOnce, s.Len())
+		relations := strip.Slice(0, count, 0, end-first)
+		kernels.Convert(t, relations, l.relations.Slice(0, count, first, end))
+		kernels.Gemm(t, true, true, 1, relations, right, 0, s.Vectors.Slice(first, end, s.Features, s.Vectors.Cols))
+	}
+}

@@ -1,0 +1,133 @@
+package multiscale
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/euclid"
+	"github.com/gromov/gromov/gw/internal/fault"
+	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/simplex"
+)
+
+// conclude spreads the plan over the points, if it has not come down to them, and values it.
+func (m *matcher) conclude(inputs *[2]geometry.Input, cause error) (r Result, err error) {
+	a, b := &m.sides[0], &m.sides[1]
+	if m.flows == nil {
+		a.weigh(m.total)
+		b.weigh(m.total)
+		m.flows = m.anyPlan()
+	}
+	// The moments are the plan's own after a pass over single points.
+	exact := a.Exact && b.Exact && cause == nil
+	for side := range m.sides {
+		if s := &m.sides[side]; s.nodes() < s.Len() {
+			m.flows = shareOut(m.flows, side, s.starts, s.units, nil)
+		}
+	}
+	m.placed, m.flows = nil, slices.DeleteFunc(m.flows, func(f simplex.Flow) bool {
+		return f.Row == leftOut || f.Col == leftOut || float64(f.Units) < simplex.Dust*float64(min(a.units[f.Row], b.units[f.Col]))
+	})
+	if r.Discrepancy = m.tangent.value; !exact || r.Discrepancy < fewDigits*m.tangent.size {
+		r.Discrepancy, r.StandardError, err = m.sample(fault.Fatal(cause) != nil)
+		r.Discrepancy, r.StandardError = m.fuse(inputs, r.Discrepancy), (1-m.config.FeatureWeight)*r.StandardError
+	}
+	r.Arcs = m.arcs()
+	return r, cmp.Or(fault.Fatal(cause), err, cause)
+}
+
+// arcs returns the plan in the caller's numbering, by row and then by column.
+func (m *matcher) arcs() []Arc {
+	a, b := &m.sides[0], &m.sides[1]
+	for k, f := range m.flows {
+		m.flows[k].Row, m.flows[k].Col = int32(a.Kept[f.Row]), int32(b.Kept[f.Col])
+	}
+	flows, starts := group(m.flows, 0, a.N)
+	arcs := make([]Arc, 0, len(flows))
+	for row := range a.N {
+		own := flows[starts[row]:starts[row+1]]
+		slices.SortFunc(own, func(f, g simplex.Flow) int { return int(f.Col - g.Col) })
+		for k, f := range own {
+			if k == 0 || f.Col != own[k-1].Col { // two blocks may have used one pair
+				arcs = append(arcs, Arc{Row: row, Col: int(f.Col)})
+			}
+			arcs[len(arcs)-1].Mass += float64(f.Units) / float64(m.total)
+		}
+	}
+	return arcs
+}
+
+// fuse adds the features' term to that of the relations.
+func (m *matcher) fuse(inputs *[2]geometry.Input, relations float64) float64 {
+	a, b, share, features := &m.sides[0], &m.sides[1], m.config.FeatureWeight, 0.0
+	for k, d := 0, a.Features; k < len(m.flows) && d > 0; k++ {
+		f := m.flows[k]
+		features += float64(f.Units) / float64(m.total) * euclid.Square(euclid.Distance(inputs[0].Features[a.Kept[f.Row]*d:][:d], inputs[1].Features[b.Kept[f.Col]*d:][:d]))
+	}
+	return (1-share)*relations + share*features
+}
+
+// sample returns the loss between the true relations, as the mean over arcs of each one's loss with all. It takes
+// every arc if that is cheap. Otherwise it draws two by mass from each of some equal strata, which is unbiased, and
+// their differences give the standard error. Neighbours in the plan's order are near in space, so the strata help.
+func (m *matcher) sample(late bool) (mean, standardError float64, err error) {
+	a, b := &m.sides[0], &m.sides[1]
+	ends, masses := make([][2]int32, len(m.flows)), make([]float64, len(m.flows))
+	for k, f := range m.flows {
+		ends[k], masses[k] = [2]int32{a.Place(f.Row), b.Place(f.Col)}, float64(f.Units)/float64(m.total)
+	}
+	draws, ctx := max(samplingEffort/(a.RowCost()+b.RowCost()+len(ends)), leastDraws)&^1, m.ctx
+	if late {
+		draws, ctx = lateDraws, context.Background()
+	}
+	drawn := m.draw(masses, draws)
+	losses := make([]float64, len(drawn))
+	err = m.pool.Each(ctx, len(drawn), func(w *mem.Workspace, _ *worker, k int) error {
+		if err := w.Err(); err != nil {
+			return err
+		}
+		defer w.Release(w.Mark())
+		rowA, rowB, loss := a.Row(w, m.flows[drawn[k]].Row), b.Row(w, m.flows[drawn[k]].Col), 0.0
+		for at, pair := range ends {
+			gap := rowA[pair[0]] - rowB[pair[1]]
+			loss += masses[at] * gap * gap
+		}
+		losses[k] = loss
+		return nil
+	})
+	switch {
+	case err != nil:
+		mean, standardError, _ = m.sample(true)
+	case len(drawn) < draws:
+		for k, loss := range losses {
+			mean += masses[k] * loss
+		}
+	default:
+		for pair := range slices.Chunk(losses, 2) {
+			mean, standardError = mean+(pair[0]+pair[1])/float64(draws), math.Hypot(standardError, (pair[0]-pair[1])/float64(draws))
+		}
+	}
+	return mean, standardError, err
+}
+
+// draw returns an even count of arcs, two from each stratum, or all arcs if they are fewer.
+func (m *matcher) draw(masses []float64, count int) []int {
+	if len(masses) < count {
+		return mem.Identity(make([]int, len(masses)))
+	}
+	drawn, random, arc, passed := make([]int, 0, count), rand.New(rand.NewPCG(m.config.Search.Seed, 0)), 0, masses[0]
+	for stratum := range count / 2 {
+		x, y := random.Float64(), random.Float64()
+		for _, within := range [...]float64{min(x, y), max(x, y)} {
+			for ; passed < (float64(stratum)+within)/float64(count/2) && arc < len(masses)-1; passed += masses[arc] {
+				arc++
+			}
+			drawn = append(drawn, arc)
+		}
+	}
+	return drawn
+}
