@@ -105,6 +105,7 @@ func TestGradientMatchesCentralDifferences(t *testing.T) {
 		"fused points":             {full(spatial(random, 7)), full(planar(random, 4)), gw.Options{Epsilon: 0.2, FeatureWeight: 0.4}},
 		"custom":                   {full(asymmetric(random, 4)), full(gaussian(random, 5)), gw.Options{Epsilon: 0.02, CustomLoss: &hellinger, Cost: uniform(random, 4, 5), FeatureWeight: 0.1}},
 		"unregularised":            {full(planar(random, 5)), full(planar(random, 6)), gw.Options{}}, // smooth away from ties
+		"euclidean":                {full(euclidean(spatial(random, 6))), full(planar(random, 5)), gw.Options{Epsilon: 0.05}},
 		"partial":                  {full(planar(random, 6)), full(asymmetric(random, 5)), gw.Options{Epsilon: 0.05, MarginalA: gw.Partial(0.7), MarginalB: gw.Partial(0.6)}},
 		"unbalanced KL":            {full(gaussian(random, 4)), full(asymmetric(random, 6)), gw.Options{Epsilon: 0.03, Loss: gw.KL, MarginalA: gw.Unbalanced(0.2), MarginalB: gw.Unbalanced(0.05)}},
 		"free points":              {full(planar(random, 4)), full(spatial(random, 7)), gw.Options{Epsilon: 0.1, FeatureWeight: 0.4, MarginalB: gw.Free()}},

@@ -51,6 +51,7 @@ func jobs(n int) []job {
 		{ring, relabelled(random, ring), gw.Options{Epsilon: 0.1}},
 		{a, b, gw.Options{CustomLoss: &restatedSquare, Cost: uniform(random, a.N, b.N), FeatureWeight: 0.5}},
 		{a, b, gw.Options{MarginalB: gw.Partial(0.6)}},
+		{neighbours(spatial(random, n)), euclidean(spatial(random, n)), gw.Options{}},
 		{spatial(random, n), b, gw.Options{MarginalA: gw.RelativeUnbalanced(1), MarginalB: gw.Partial(0.8), RelativeEpsilon: 0.1}},
 		{gaussian(random, n), gaussian(random, n/2), gw.Options{Loss: gw.KL, MarginalA: gw.RelativeUnbalanced(20)}},
 		{a, b, gw.Options{MarginalA: gw.Free(), FeatureWeight: 0.2}},

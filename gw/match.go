@@ -77,6 +77,9 @@ func (o *Options) checkMatch() error {
 		if m.rule.IsRelaxed() && m.rule.Kind != marginal.Partial {
 			return fault.Invalid("%v is %v, but a match takes only exact and partial marginals; use %v", marginalPlace(side), m, fault.Name("Distance"))
 		}
+		if m.rule.IsRelaxed() && m.rule.Share < multiscale.LeastShare {
+			return fault.Invalid("%v is %v, but a match needs a share of at least %g; cut the space down first", marginalPlace(side), m, multiscale.LeastShare)
+		}
 	}
 	return cmp.Or(
 		refuseIgnored("a match is sparse, which needs an ε of 0", setting{"Epsilon", o.Epsilon != 0}, setting{"RelativeEpsilon", o.RelativeEpsilon != 0}),

@@ -12,6 +12,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/graph"
 	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/svd"
 	"github.com/gromov/gromov/kernels"
 )
 
@@ -87,8 +88,8 @@ func (s *Space) allocate(in *geometry.Input, rank int) {
 	clear(s.Core.Data)
 }
 
-// FromPoints uses |x − y|² = |x|² + |y|² − 2·x·y about the points' centre, with u = (√2·x, |x|², 1).
-func (s *Space) FromPoints(in *geometry.Input) {
+// FromPoints uses |x − y|² = |x|² + |y|² − 2·x·y along the points' principal axes, with u = (√2·x, |x|², 1).
+func (s *Space) FromPoints(w *mem.Workspace, in *geometry.Input) {
 	d := len(in.Points) / in.N
 	s.allocate(in, d+2)
 	s.Axes = s.Features + d
@@ -106,10 +107,59 @@ func (s *Space) FromPoints(in *geometry.Input) {
 		}
 		u[d+1] = 1
 	}
+	if d <= mostTurned {
+		s.turn(w, s.Vectors.Slice(0, s.Len(), s.Features, s.Axes))
+	}
 	for k := range d {
 		s.Core.Row(k)[k] = -1
 	}
 	s.Core.Row(d)[d+1], s.Core.Row(d + 1)[d] = 1, 1
+	s.orient()
+}
+
+// turn puts centred coordinates on their principal axes, so that a rotated copy is cut into the same clusters.
+func (s *Space) turn(w *mem.Workspace, x mem.Matrix) {
+	defer w.Release(w.Mark())
+	t, covariance, strip := &w.Team, mem.TakeMatrix[float64](w, x.Cols, x.Cols), mem.TakeOperand[float64](w, pointsAtOnce, x.Cols)
+	eachStrip := func(visit func(points, scratch mem.Matrix, weights []float64)) {
+		for first := 0; first < x.Rows; first += pointsAtOnce {
+			end := min(first+pointsAtOnce, x.Rows)
+			visit(x.Slice(first, end, 0, x.Cols), strip.Slice(0, end-first, 0, x.Cols), s.Weights[first:end])
+		}
+	}
+	clear(covariance.Data)
+	ones := mem.Ones[float64](w, x.Cols)
+	eachStrip(func(points, weighted mem.Matrix, weights []float64) {
+		kernels.Scale(t, weighted, weights, points, ones)
+		kernels.Gemm(t, true, false, 1, weighted, points, 1, covariance)
+	})
+	axes := svd.Axes(w, covariance)
+	eachStrip(func(points, before mem.Matrix, _ []float64) {
+		kernels.Convert(t, before, points)
+		kernels.Gemm(t, false, true, 1, before, axes, 0, points)
+	})
+}
+
+// orient gives each axis the sign that makes its third moment positive, which a mirrored copy shares.
+func (s *Space) orient() {
+	largest, moments := 0.0, make([]float64, s.Axes-s.Features)
+	for i := range s.Len() {
+		largest = max(largest, math.Abs(s.Vectors.Row(i)[s.Features]))
+	}
+	for i, weight := range s.Weights {
+		for k, x := range s.Vectors.Row(i)[s.Features:s.Axes] {
+			moments[k] += weight * x / largest * x * x
+		}
+	}
+	for k, moment := range moments {
+		for i := 0; i < s.Len() && moment < 0; i++ {
+			s.Vectors.Row(i)[s.Features+k] *= -1
+		}
+		for l := 0; l < s.Core.Rows && moment < 0; l++ {
+			s.Core.Row(k)[l] *= -1
+			s.Core.Row(l)[k] *= -1
+		}
+	}
 }
 
 // ShareCentre takes the mean of a's features off those of both spaces, so that their products keep their digits.

@@ -10,17 +10,16 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-var (
+const (
 	// A space gets landmarkEntries/N landmarks, from leastLandmarks to mostLandmarks. The least are enough to
-	// match poses of a mesh to 1% of its diameter. Small spaces can afford to resolve single points.
-	landmarkEntries, leastLandmarks, mostLandmarks = 600_000, 96, 192
+	// match poses of a mesh to about 1% of its diameter, and small spaces can afford more.
+	landmarkEntries, leastLandmarks, mostLandmarks = 2_500_000, 96, 192
 	// The model keeps one direction for landmarksPerRank. Fainter ones fit the landmarks, and not the points between.
 	landmarksPerRank = 3
-)
-
-const (
 	// faint, over the greatest singular value, is one that float32 relations cannot resolve.
 	faint = 1e-6
+	// Principal axes cost the cube of the dimension, and beyond mostTurned say little.
+	mostTurned = 128
 	// pointsAtOnce keep their relations to the landmarks in the second-level cache.
 	pointsAtOnce = 512
 )
@@ -51,7 +50,13 @@ func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 		}
 		return point, distance
 	}
+	// The ends of a longest path seldom depend on where the search for them began.
 	next, reach := farthest()
+	for range 2 {
+		mem.Fill(nearest, math.Inf(1))
+		s.source.lower(w, nearest, places[next])
+		next, reach = farthest()
+	}
 	l := &Landmarks{space: s, points: []int32{next}, unit: cmp.Or(reach, 1)}
 	mem.Fill(nearest, math.Inf(1))
 	for len(l.points) < landmarksFor(s.N) && w.Err() == nil {
@@ -117,4 +122,5 @@ func (l *Landmarks) Factor(w *mem.Workspace, in *geometry.Input) {
 		kernels.Convert(t, relations, l.relations.Slice(0, count, first, end))
 		kernels.Gemm(t, true, true, 1, relations, right, 0, s.Vectors.Slice(first, end, s.Features, s.Vectors.Cols))
 	}
+	s.orient()
 }

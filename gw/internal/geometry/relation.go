@@ -73,7 +73,7 @@ func (s preparer) writeOut(in *Input) error {
 		return err
 	}
 	if in.WriteRelations(w, c); w.Err() != nil && in.Relation != Adjacency {
-		w.Finish(func() { s.writeSample(in, c) })
+		w.Finish(func() { in.writeSample(w, c, s.Kept) })
 	}
 	for _, i := range s.Kept {
 		for k := 0; paths && in.Graph.Directed && k < s.Len(); k++ {
@@ -88,21 +88,21 @@ func (s preparer) writeOut(in *Input) error {
 
 // writeSample fills a matrix with the rows of a few points, each many times over. That has about the
 // moments of the relations, which is all that the product plan's value needs.
-func (s preparer) writeSample(in *Input, c []float64) {
+func (in *Input) writeSample(w *mem.Workspace, c []float64, kept []int) {
 	const sources = 4
 	n, d := in.N, len(in.Points)/in.N
 	var lists graph.Lists
 	if in.Graph != nil {
-		lists = graph.ListsOf(s.w, in.Graph, nil)
+		lists = graph.ListsOf(w, in.Graph, nil)
 	}
 	for i := range n {
-		row, source := c[i*n:][:n], s.Kept[(2*(i%sources)+1)*s.Len()/(2*sources)]
+		row, source := c[i*n:][:n], kept[(2*(i%sources)+1)*len(kept)/(2*sources)]
 		switch {
 		case i >= sources:
 			copy(row, c[i%sources*n:])
 		case in.Graph != nil:
 			mem.Fill(row, math.Inf(1))
-			lists.Lower(s.w, row, int32(source))
+			lists.Lower(w, row, int32(source))
 		default:
 			euclid.SquaredFrom(row, in.Points[source*d:][:d], in.Points)
 			for k, squared := range row {

@@ -14,8 +14,14 @@ import (
 	"github.com/gromov/gromov/gw/internal/simplex"
 )
 
-// conclude spreads the plan over the points, if it has not come down to them, and values it.
-func (m *matcher) conclude(inputs *[2]geometry.Input, cause error) (r Result, err error) {
+// A conclusion turns a matcher's last flows into what the caller gets.
+type conclusion struct {
+	*matcher
+	inputs *[2]geometry.Input
+}
+
+// result spreads the plan over the points, if it has not come down to them, and values it.
+func (m conclusion) result(cause error) (r Result, err error) {
 	a, b := &m.sides[0], &m.sides[1]
 	if m.flows == nil {
 		a.weigh(m.total)
@@ -26,7 +32,7 @@ func (m *matcher) conclude(inputs *[2]geometry.Input, cause error) (r Result, er
 	exact := a.Exact && b.Exact && cause == nil
 	for side := range m.sides {
 		if s := &m.sides[side]; s.nodes() < s.Len() {
-			m.flows = shareOut(m.flows, side, s.starts, s.units, nil)
+			m.flows = shareOut(m.flows, side, s.starts, s.units)
 		}
 	}
 	m.placed, m.flows = nil, slices.DeleteFunc(m.flows, func(f simplex.Flow) bool {
@@ -34,14 +40,14 @@ func (m *matcher) conclude(inputs *[2]geometry.Input, cause error) (r Result, er
 	})
 	if r.Discrepancy = m.tangent.value; !exact || r.Discrepancy < fewDigits*m.tangent.size {
 		r.Discrepancy, r.StandardError, err = m.sample(fault.Fatal(cause) != nil)
-		r.Discrepancy, r.StandardError = m.fuse(inputs, r.Discrepancy), (1-m.config.FeatureWeight)*r.StandardError
+		r.Discrepancy, r.StandardError = m.fuse(r.Discrepancy), (1-m.config.FeatureWeight)*r.StandardError
 	}
 	r.Arcs = m.arcs()
 	return r, cmp.Or(fault.Fatal(cause), err, cause)
 }
 
 // arcs returns the plan in the caller's numbering, by row and then by column.
-func (m *matcher) arcs() []Arc {
+func (m conclusion) arcs() []Arc {
 	a, b := &m.sides[0], &m.sides[1]
 	for k, f := range m.flows {
 		m.flows[k].Row, m.flows[k].Col = int32(a.Kept[f.Row]), int32(b.Kept[f.Col])
@@ -62,11 +68,11 @@ func (m *matcher) arcs() []Arc {
 }
 
 // fuse adds the features' term to that of the relations.
-func (m *matcher) fuse(inputs *[2]geometry.Input, relations float64) float64 {
+func (m conclusion) fuse(relations float64) float64 {
 	a, b, share, features := &m.sides[0], &m.sides[1], m.config.FeatureWeight, 0.0
 	for k, d := 0, a.Features; k < len(m.flows) && d > 0; k++ {
 		f := m.flows[k]
-		features += float64(f.Units) / float64(m.total) * euclid.Square(euclid.Distance(inputs[0].Features[a.Kept[f.Row]*d:][:d], inputs[1].Features[b.Kept[f.Col]*d:][:d]))
+		features += float64(f.Units) / float64(m.total) * euclid.Square(euclid.Distance(m.inputs[0].Features[a.Kept[f.Row]*d:][:d], m.inputs[1].Features[b.Kept[f.Col]*d:][:d]))
 	}
 	return (1-share)*relations + share*features
 }
@@ -74,7 +80,7 @@ func (m *matcher) fuse(inputs *[2]geometry.Input, relations float64) float64 {
 // sample returns the loss between the true relations, as the mean over arcs of each one's loss with all. It takes
 // every arc if that is cheap. Otherwise it draws two by mass from each of some equal strata, which is unbiased, and
 // their differences give the standard error. Neighbours in the plan's order are near in space, so the strata help.
-func (m *matcher) sample(late bool) (mean, standardError float64, err error) {
+func (m conclusion) sample(late bool) (mean, standardError float64, err error) {
 	a, b := &m.sides[0], &m.sides[1]
 	ends, masses := make([][2]int32, len(m.flows)), make([]float64, len(m.flows))
 	for k, f := range m.flows {
@@ -115,7 +121,7 @@ func (m *matcher) sample(late bool) (mean, standardError float64, err error) {
 }
 
 // draw returns an even count of arcs, two from each stratum, or all arcs if they are fewer.
-func (m *matcher) draw(masses []float64, count int) []int {
+func (m conclusion) draw(masses []float64, count int) []int {
 	if len(masses) < count {
 		return mem.Identity(make([]int, len(masses)))
 	}

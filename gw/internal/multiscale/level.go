@@ -131,11 +131,17 @@ func group(flows []simplex.Flow, side, nodes int) (grouped []simplex.Flow, start
 	return grouped, starts[1 : nodes+2]
 }
 
-// shareOut hands each node's flows on a side to its children, whose masses add up to theirs. The flows that
-// most prefer the first of two children go to it. preference may be nil.
-func shareOut(flows []simplex.Flow, side int, children []int32, masses []int64, preference func(child int32, f simplex.Flow) float64) []simplex.Flow {
+// shareOut hands each node's flows on a side to its children, whose masses add up to theirs.
+func shareOut(flows []simplex.Flow, side int, children []int32, masses []int64) []simplex.Flow {
 	flows, starts := group(flows, side, len(children)-1)
-	shared := append(make([]simplex.Flow, 0, len(flows)+len(masses)-len(children)+1), flows[:starts[0]]...)
+	return append(shareGrouped(flows, starts, side, children, masses, nil), flows[:starts[0]]...)
+}
+
+// shareGrouped is shareOut for some nodes of grouped flows. Unless preference is nil, the flows that most
+// prefer the first of two children go to it.
+func shareGrouped(flows []simplex.Flow, starts []int32, side int, children []int32, masses []int64, preference func(child int32, f simplex.Flow) float64) []simplex.Flow {
+	last := len(children) - 1
+	shared := make([]simplex.Flow, 0, int(starts[last]-starts[0]+children[last]-children[0])-last)
 	var order []int32
 	var keys []float64
 	for node, child := range children[:len(children)-1] {

@@ -47,8 +47,7 @@ type matcher struct {
 	ctx    context.Context
 	config *config.Config
 	pool   parallel.Pool[worker]
-	sides  [2]side
-	total  int64 // the units in a mass of 1
+	pairing
 
 	flows   []simplex.Flow // the plan between the sides' nodes
 	moments mem.Matrix
@@ -79,11 +78,18 @@ func Obstacle(c *config.Config, inputs *[2]geometry.Input) *fault.Phrase {
 // Match couples two inputs that have no [Obstacle], under exact or partial marginals.
 // With ErrNotConverged or the context's error, the plan is still feasible.
 func Match(ctx context.Context, c *config.Config, inputs [2]geometry.Input, anchors [][2]int) (Result, error) {
-	m := &matcher{ctx: ctx, config: c, pool: parallel.Pool[worker]{Backend: c.Backend, Workers: c.Workers}}
-	if err := m.open(&inputs, anchors); err != nil {
+	return newMatcher(ctx, c).run(&inputs, anchors)
+}
+
+func newMatcher(ctx context.Context, c *config.Config) *matcher {
+	return &matcher{ctx: ctx, config: c, pairing: pairing{featureWeight: c.FeatureWeight}, pool: parallel.Pool[worker]{Backend: c.Backend, Workers: c.Workers}}
+}
+
+func (m *matcher) run(inputs *[2]geometry.Input, anchors [][2]int) (Result, error) {
+	if err := m.open(inputs, anchors); err != nil {
 		return Result{}, err
 	}
-	err := m.factor(&inputs)
+	err := m.factor(inputs)
 	if err == nil {
 		err = m.cluster()
 	}
@@ -96,7 +102,7 @@ func Match(ctx context.Context, c *config.Config, inputs [2]geometry.Input, anch
 	if err == nil {
 		err = m.refine()
 	}
-	return m.conclude(&inputs, err)
+	return conclusion{m, inputs}.result(err)
 }
 
 // each runs tasks side by side.
@@ -119,11 +125,7 @@ func (m *matcher) open(inputs *[2]geometry.Input, anchors [][2]int) error {
 		if err := s.Open(new(mem.Workspace), places[side], &inputs[side], m.config.UsesFeatures()); err != nil {
 			return err
 		}
-		// A share so small that one point could take all the mass is no tighter than that point's.
-		if s.rule = m.config.Marginals[side]; s.rule.IsRelaxed() {
-			s.rule.Share = max(s.rule.Share, leastShare)
-		}
-		s.starts = []int32{0, int32(s.Len())}
+		s.rule, s.starts = m.config.Marginals[side], []int32{0, int32(s.Len())}
 		return pair.CheckAnchors(&s.Measure, places[side], side, anchors)
 	})
 	if err != nil {
@@ -143,12 +145,12 @@ func (m *matcher) factor(inputs *[2]geometry.Input) error {
 	var counts [2]int
 	err := m.each(len(m.sides), func(w *mem.Workspace, _ *worker, side int) error {
 		if s := &m.sides[side]; s.Exact {
-			s.FromPoints(&inputs[side])
+			s.FromPoints(w, &inputs[side])
 		} else {
 			landmarks[side] = s.ChooseLandmarks(w)
 			counts[side] = landmarks[side].Len()
 		}
-		return nil
+		return w.Err()
 	})
 	// One space at a time holds its landmarks' relations, which outweigh all else.
 	for side := 0; side < len(m.sides) && err == nil; side++ {
@@ -177,7 +179,7 @@ func (m *matcher) cluster() error {
 	factor.ShareCentre(&m.sides[0].Space, &m.sides[1].Space)
 	err := m.each(len(m.sides), func(w *mem.Workspace, _ *worker, side int) error {
 		splitters[side] = newSplitter(&m.sides[side].Space, m.config.FeatureWeight)
-		starts[side] = splitters[side].coarsen(w, coarseNodes)
+		starts[side] = splitters[side].coarsen(w)
 		return w.Err()
 	})
 	if err != nil {
@@ -213,7 +215,7 @@ func (m *matcher) anyPlan() []simplex.Flow {
 		}
 	}
 	for side, masses := range masses {
-		flows = shareOut(flows, side, []int32{0, int32(len(masses))}, masses, nil)
+		flows = shareOut(flows, side, []int32{0, int32(len(masses))}, masses)
 	}
 	return flows
 }

@@ -129,16 +129,6 @@ func (m *matcher) place() error {
 	})
 }
 
-// project returns the products of some axes with the flows' vectors on a side, in memory that the caller releases.
-func (m *matcher) project(w *mem.Workspace, flows []simplex.Flow, side int, axes mem.Matrix) mem.Matrix {
-	vectors, products := mem.TakeOperand[float64](w, len(flows), axes.Cols), mem.TakeOperand[float64](w, len(flows), directions)
-	for i := range flows {
-		copy(vectors.Row(i), m.sides[side].centroids.Row(int(max(*end(&flows[i], side), 0))))
-	}
-	kernels.Gemm(&w.Team, false, true, 1, vectors, axes, 0, products)
-	return products
-}
-
 // cut splits flows across the direction in which a sample of them is widest, at a random place near its middle.
 func cut(part []placed, random *rand.Rand) (first, second []placed) {
 	if len(part) < 2 {

@@ -1,9 +1,8 @@
 package multiscale
 
 import (
-	"fmt"
+	"context"
 	"math"
-	"time"
 
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
@@ -28,24 +27,34 @@ func (m *matcher) refine() error {
 // converge takes passes until one gains little.
 func (m *matcher) converge(monitor *stop.Monitor, finest bool) error {
 	m.finish(func(w *mem.Workspace) { m.chart = m.chartAt(w, m.moments, m.tangent.cross) })
-	size := min(max(blockEffort/len(m.flows), leastBlock), mostBlock)
-	for pass := 0; ; pass++ {
-		start := time.Now()
+	size := m.blockSize()
+	for pass, last := 1, math.Inf(1); ; pass++ {
 		rise, err := m.pass(size)
 		if err != nil {
 			return err
 		}
-		limit := monitor.Count(m.tangent.value, min(rise/(m.tangent.value+leastValue*m.tangent.size+math.SmallestNonzeroFloat64), 1))
-		if verbose > 0 {
-			fmt.Printf("nodes %d %d flows %d size %d value %.7g res %.2g %v\n", m.sides[0].nodes(), m.sides[1].nodes(), len(m.flows), size, m.tangent.value, monitor.Residual, time.Since(start))
+		// Where passes gain little less each time, all the further ones add up to many times this one.
+		if ratio := min(rise/last, slowestRatio); ratio > 0.5 {
+			last, rise = rise, rise*ratio/(1-ratio)
+		} else {
+			last = rise
 		}
-		if monitor.Converged() || !finest && (monitor.Residual < coarseShare*monitor.Tolerance || pass+1 >= mostCoarsePasses) {
+		limit := monitor.Count(m.tangent.value, min(max(rise, 0)/(m.tangent.value+leastValue*m.tangent.size+math.SmallestNonzeroFloat64), 1))
+		if monitor.Converged() || !finest && pass == mostCoarsePasses {
 			return nil
 		}
 		if limit != nil {
 			return limit
 		}
 	}
+}
+
+// blockSize returns the most flows in a block. An exchange needs its flows in one block, and each further
+// dimension of the chart parts more neighbours.
+func (m *matcher) blockSize() int {
+	flows := float64(len(m.flows))
+	wanted := leastBlock * math.Pow(blockGrowth, max(m.chart.dimension-flatDimension, 0))
+	return int(max(min(wanted, mostBlockEffort/flows, mostBlock), min(blockEffort/flows, mostCheapBlock), leastBlock))
 }
 
 // descend halves the largest nodes of each side, and reports whether there were any.
@@ -61,14 +70,29 @@ func (m *matcher) descend() (halved bool) {
 		}
 		return nil
 	})
-	m.finish(func(w *mem.Workspace) {
-		for side, partners := range [...]mem.Matrix{before[1], m.sides[0].centroids} {
-			if children[side] != nil {
-				halved, m.flows = true, shareOut(m.flows, side, children[side], masses[side], m.preference(w, side, partners))
-			}
+	for side, partners := range [...]mem.Matrix{before[1], m.sides[0].centroids} {
+		if children[side] != nil {
+			halved = true
+			m.handDown(side, children[side], masses[side], partners)
 		}
-	})
+	}
 	return halved
+}
+
+// handDown shares out the flows of a side's old nodes among their children, by preference, many nodes at once.
+func (m *matcher) handDown(side int, children []int32, masses []int64, partners mem.Matrix) {
+	nodes := len(children) - 1
+	flows, starts := group(m.flows, side, nodes)
+	parts := make([][]simplex.Flow, (nodes+chunkFlows-1)/chunkFlows)
+	_ = m.pool.Each(context.Background(), len(parts), func(w *mem.Workspace, _ *worker, k int) error {
+		first, last := k*chunkFlows, min((k+1)*chunkFlows, nodes)
+		parts[k] = shareGrouped(flows, starts[first:last+1], side, children[first:last+1], masses, m.preference(w, side, partners))
+		return nil
+	})
+	m.flows = append(m.flows[:0], flows[:starts[0]]...)
+	for _, part := range parts {
+		m.flows = append(m.flows, part...)
+	}
 }
 
 // preference returns how much more a flow gains with a node of a side than with the next, up to a constant.

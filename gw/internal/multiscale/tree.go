@@ -48,6 +48,7 @@ func (s *splitter) moments(points []int32, axis, step int) (mean, variance float
 type cluster struct {
 	first, end, axis int
 	mean, scatter    float64 // along the axis; scatter is Σ weight·(x − mean)², stretched
+	total            float64 // the scatter along all axes
 }
 
 func (s *splitter) describe(first, end int) cluster {
@@ -62,18 +63,21 @@ func (s *splitter) describe(first, end int) cluster {
 		}
 	}
 	for axis, sum := range sums {
-		if scatter := euclid.Square(s.stretch[axis]) * (sum[1] - sum[0]*sum[0]/total); scatter > c.scatter {
+		scatter := euclid.Square(s.stretch[axis]) * (sum[1] - sum[0]*sum[0]/total)
+		if c.total += scatter; scatter > c.scatter {
 			c.axis, c.mean, c.scatter = axis, origin[axis]+sum[0]/total, scatter
 		}
 	}
 	return c
 }
 
-// coarsen returns where up to count clusters start, and where the last ends. It always splits the one with most
+// coarsen returns where the coarse clusters start, and where the last ends. It always splits the one with most
 // scatter, at its mean, so that outliers and far groups get clusters of their own (Wan, Wong and Prusinkiewicz, 1988).
-func (s *splitter) coarsen(w *mem.Workspace, count int) []int32 {
+func (s *splitter) coarsen(w *mem.Workspace) []int32 {
 	clusters := []cluster{s.describe(0, len(s.order))}
-	for len(clusters) < count && w.Err() == nil {
+	// In many dimensions, a few hundred clusters hide too much of a space to tell its basins apart.
+	whole := clusters[0].total
+	for hidden := whole; (len(clusters) < leastCoarse || len(clusters) < mostCoarse && hidden > mostHidden*whole) && w.Err() == nil; {
 		c := slices.MaxFunc(clusters, func(a, b cluster) int { return cmp.Compare(a.scatter, b.scatter) })
 		if c.scatter == 0 {
 			break
@@ -92,6 +96,7 @@ func (s *splitter) coarsen(w *mem.Workspace, count int) []int32 {
 			continue
 		}
 		clusters = slices.Replace(clusters, at, at+1, s.describe(c.first, middle), s.describe(middle, c.end))
+		hidden += clusters[at].total + clusters[at+1].total - c.total
 	}
 	starts := []int32{0}
 	for _, c := range clusters {

@@ -14,18 +14,31 @@ const (
 	leastCosine, mostSweeps = 1e-10, 40
 	// negligible, over the largest entry, is the length of a row that is only rounding.
 	negligible = 1e-14
+	// leastUnit has a finite reciprocal.
+	leastUnit = 0x1p-1000
 )
 
 // Of returns a = leftᵀ·diag(values)·right, with the values that are not negligible, greatest first. The rows
 // of left and of right are orthonormal. The caller releases the memory.
 func Of(w *mem.Workspace, a mem.Matrix) (left mem.Matrix, values []float64, right mem.Matrix) {
+	left, values, right = whole(w, a)
+	return left.Slice(0, len(values), 0, left.Cols), values, right.Slice(0, len(values), 0, right.Cols)
+}
+
+// Axes returns left with all its rows, which for a covariance are its principal axes.
+func Axes(w *mem.Workspace, a mem.Matrix) mem.Matrix {
+	left, _, _ := whole(w, a)
+	return left
+}
+
+func whole(w *mem.Workspace, a mem.Matrix) (left mem.Matrix, values []float64, right mem.Matrix) {
 	t, n, m := &w.Team, a.Rows, a.Cols
-	left, values, right = mem.TakeMatrix[float64](w, n, n), mem.Take[float64](w, n), mem.TakeMatrix[float64](w, n, m)
+	left, values, right = mem.TakeMatrix[float64](w, n, n), mem.Take[float64](w, n)[:0], mem.TakeMatrix[float64](w, n, m)
 	defer w.Release(w.Mark())
 	// Each row of the work holds one of a, and the rotations that made it.
 	work, squares := mem.TakeMatrix[float64](w, n, m+n), mem.Take[float64](w, n)
 	low, high, _ := kernels.Range(t, a)
-	unit := max(-low, high, math.SmallestNonzeroFloat64*0x1p60)
+	unit := max(-low, high, leastUnit)
 	clear(work.Data)
 	kernels.Affine(t, work.Slice(0, n, 0, m), 1/unit, a, 0)
 	for i := range n {
@@ -33,18 +46,17 @@ func Of(w *mem.Workspace, a mem.Matrix) (left mem.Matrix, values []float64, righ
 	}
 	orthogonalise(w, work, m, squares)
 
-	order, rank := mem.Identity(mem.Take[int32](w, n)), 0
+	order := mem.Identity(mem.Take[int32](w, n))
 	mem.SortBy(order, squares)
-	for _, i := range slices.Backward(order) {
-		length := math.Sqrt(squares[i])
-		if !(length > negligible) {
-			break
-		}
+	slices.Reverse(order)
+	for rank, i := range order {
 		copy(left.Row(rank), work.Row(int(i))[m:])
-		mem.Rescale(t, right.Row(rank), 1/length, work.Row(int(i))[:m])
-		values[rank], rank = length*unit, rank+1
+		if length := math.Sqrt(squares[i]); length > negligible {
+			mem.Rescale(t, right.Row(rank), 1/length, work.Row(int(i))[:m])
+			values = append(values, length*unit)
+		}
 	}
-	return left.Slice(0, rank, 0, n), values[:rank], right.Slice(0, rank, 0, m)
+	return left, values, right
 }
 
 // orthogonalise rotates pairs of rows until their first m entries are orthogonal, and leaves their squared lengths.
