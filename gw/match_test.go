@@ -212,9 +212,9 @@ func TestMatchIsFeasibleWheneverItStops(t *testing.T) {
 		}
 		checkArcs(t, a, b, m, opt)
 	}
-	m, err := gw.Match(background, a, a, gw.Options{MaxIterations: 1, MarginalB: gw.Partial(0.5)})
+	m, err := gw.Match(background, a, b, gw.Options{MaxIterations: 1})
 	testkit.Refused(t, err, gw.ErrNotConverged, "MaxIterations")
-	checkArcs(t, a, a, m, gw.Options{MarginalB: gw.Partial(0.5)})
+	checkArcs(t, a, b, m, gw.Options{})
 }
 
 func TestMatchSurvivesDegenerateSpaces(t *testing.T) {

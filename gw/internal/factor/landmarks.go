@@ -16,6 +16,8 @@ const (
 	landmarkEntries, leastLandmarks, mostLandmarks = 2_500_000, 96, 192
 	// The model keeps one direction for landmarksPerRank. Fainter ones fit the landmarks, and not the points between.
 	landmarksPerRank = 3
+	// One of triedExtremes far points is nearly always at the end of the longest path.
+	triedExtremes = 6
 	// faint, over the greatest singular value, is one that float32 relations cannot resolve.
 	faint = 1e-6
 	// Principal axes cost the cube of the dimension, and beyond mostTurned say little.
@@ -30,42 +32,44 @@ func landmarksFor(n int) int { return min(max(landmarkEntries/n, leastLandmarks)
 type Landmarks struct {
 	space     *Space
 	points    []int32
-	unit      float64 // bounds half of any relation
+	unit      float64 // about the longest relation
 	relations kernels.Matrix[float32]
 }
 
-// ChooseLandmarks takes each as far as can be from those before (Gonzalez, 1985).
+// ChooseLandmarks takes each as far as can be from those before (Gonzalez, 1985). The first is an end of the
+// longest path that a few such points show, which seldom depends on the order of the points.
 func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 	defer w.Release(w.Mark())
-	places := mem.Take[int32](w, s.Len())
+	places, nearest := mem.Take[int32](w, s.Len()), mem.Take[float64](w, s.N)
 	for i := range places {
 		places[i] = s.Place(int32(i))
 	}
-	nearest := s.Row(w, 0)
-	farthest := func() (point int32, distance float64) {
-		for i, place := range places {
-			if nearest[place] > distance {
-				point, distance = int32(i), nearest[place]
-			}
-		}
-		return point, distance
-	}
-	// The ends of a longest path seldom depend on where the search for them began.
-	next, reach := farthest()
-	for range 2 {
+	spread := func(first int32, count int) (points []int32, lastReach float64) {
 		mem.Fill(nearest, math.Inf(1))
-		s.source.lower(w, nearest, places[next])
-		next, reach = farthest()
-	}
-	l := &Landmarks{space: s, points: []int32{next}, unit: cmp.Or(reach, 1)}
-	mem.Fill(nearest, math.Inf(1))
-	for len(l.points) < landmarksFor(s.N) && w.Err() == nil {
-		s.source.lower(w, nearest, places[next])
-		if next, reach = farthest(); reach == 0 {
-			break
+		for points = []int32{first}; len(points) < count && w.Err() == nil; {
+			s.source.lower(w, nearest, places[points[len(points)-1]])
+			next, reach := 0, 0.0
+			for i, place := range places {
+				if nearest[place] > reach {
+					next, reach = i, nearest[place]
+				}
+			}
+			if reach == 0 {
+				break
+			}
+			points, lastReach = append(points, int32(next)), reach
 		}
-		l.points = append(l.points, next)
+		return points, lastReach
 	}
+	l, first := &Landmarks{space: s}, int32(0)
+	extremes, _ := spread(0, 1+triedExtremes)
+	for _, extreme := range extremes[1:] {
+		if path, length := spread(extreme, 2); length > l.unit {
+			first, l.unit = path[1], length
+		}
+	}
+	l.points, _ = spread(first, landmarksFor(s.N))
+	l.unit = cmp.Or(l.unit, 1)
 	l.relations = kernels.Dense(len(l.points), s.Len(), make([]float32, len(l.points)*s.Len()))
 	return l
 }

@@ -23,17 +23,20 @@ type conclusion struct {
 // result spreads the plan over the points, if it has not come down to them, and values it.
 func (m conclusion) result(cause error) (r Result, err error) {
 	a, b := &m.sides[0], &m.sides[1]
+	exact := a.Exact && b.Exact && m.flows != nil
 	if m.flows == nil {
 		a.weigh(m.total)
 		b.weigh(m.total)
 		m.flows = m.anyPlan()
 	}
-	// The moments are the plan's own after a pass over single points.
-	exact := a.Exact && b.Exact && cause == nil
 	for side := range m.sides {
 		if s := &m.sides[side]; s.nodes() < s.Len() {
 			m.flows = shareOut(m.flows, side, s.starts, s.units)
 		}
+	}
+	if exact && cause != nil { // the moments are those of a coarser level
+		a.centroids, b.centroids = a.Vectors, b.Vectors
+		m.measure(m.flows)
 	}
 	m.placed, m.flows = nil, slices.DeleteFunc(m.flows, func(f simplex.Flow) bool {
 		return f.Row == leftOut || f.Col == leftOut || float64(f.Units) < simplex.Dust*float64(min(a.units[f.Row], b.units[f.Col]))
@@ -86,9 +89,10 @@ func (m conclusion) sample(late bool) (mean, standardError float64, err error) {
 	for k, f := range m.flows {
 		ends[k], masses[k] = [2]int32{a.Place(f.Row), b.Place(f.Col)}, float64(f.Units)/float64(m.total)
 	}
-	draws, ctx := max(samplingEffort/(a.RowCost()+b.RowCost()+len(ends)), leastDraws)&^1, m.ctx
+	cost := a.RowCost() + b.RowCost() + len(ends)
+	draws, ctx := max(samplingEffort/cost, leastDraws)&^1, m.ctx
 	if late {
-		draws, ctx = lateDraws, context.Background()
+		draws, ctx = max(lateEffort/cost, 2)&^1, context.Background()
 	}
 	drawn := m.draw(masses, draws)
 	losses := make([]float64, len(drawn))

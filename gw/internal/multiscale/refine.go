@@ -19,7 +19,7 @@ func (m *matcher) refine() error {
 			return err
 		}
 		// A side with far fewer points keeps up with the other, until it runs out of them.
-		for before := len(m.flows); len(m.flows) < int(growth*float64(before)) && m.descend(); {
+		for wanted := growth * float64(len(m.flows)); float64(len(m.flows)) < wanted && m.descend(); {
 		}
 	}
 }

@@ -31,7 +31,7 @@ const (
 	growth = 1.9
 	// A block costs its size for each flow, and leastBlock gains most for its time on surfaces. A level of few flows
 	// can afford blockEffort in all, in blocks of up to mostCheapBlock.
-	leastBlock, mostCheapBlock, blockEffort = 96, 1024, 2e6
+	leastBlock, mostCheapBlock, blockEffort = 128, 1024, 2e6
 	// Each dimension past flatDimension calls for blockGrowth times the size, within mostBlockEffort and mostBlock.
 	flatDimension, blockGrowth, mostBlockEffort, mostBlock = 2.8, 6, 2e7, 2048
 	// A level before the last takes at most mostCoarsePasses.
@@ -59,6 +59,6 @@ const (
 	// One below fewDigits of its terms has cancelled too many, and is found from the relations instead.
 	fewDigits = 1e-8
 	// A sample takes about samplingEffort distances, and at least leastDraws for an error of a few percent.
-	// After a deadline it takes lateDraws, the least that give a standard error.
-	samplingEffort, leastDraws, lateDraws = 50_000_000, 128, 2
+	// After a deadline it takes lateEffort, and at least the two draws that give a standard error.
+	samplingEffort, leastDraws, lateEffort = 50_000_000, 128, 1_000_000
 )
