@@ -8,10 +8,12 @@
 // The problem is not convex, so the solver searches from many starts. Results are upper bounds on the true distance.
 // Zero [Options] solve for ε = 0 under the square loss, in any units.
 //
+// A [Marginal] lets a plan leave out part of a space, and [Match] finds a sparse plan between millions of points.
+//
 // All data is row-major []float64. The package never panics on input, never prints, writes to no
 // input but Options.Plan, and leaves no goroutine behind. The same call on the same backend gives
 // the same bits, whatever Options.Workers is.
 //
-// The subpackages build, embed and match make matrices from points and graphs, turn a barycenter
-// back into coordinates, and read matches from a plan.
+// The subpackages build, embed, match and convert make matrices and graphs, turn a barycenter back
+// into coordinates, read matches from a plan, and take gonum's types.
 package gw

@@ -83,7 +83,8 @@ type Options struct {
 // Progress reports on a call that is running.
 type Progress struct {
 	// Done counts the iterations of a solve, the rounds of a barycenter or of k-means, the pairs of
-	// a collection, or the spaces that NewIndex or LowerBound has prepared. Total is 0 if it is not known.
+	// a collection, the passes of a match, or the spaces that an Index or LowerBound has prepared.
+	// Total is 0 if it is not known.
 	Done, Total int
 	// Value estimates the discrepancy of a solve or of the last pair, or is the objective of a
 	// barycenter or of k-means.
