@@ -13,7 +13,7 @@ type Clustering struct {
 	// Labels gives each input's cluster, and Discrepancies its discrepancy from that centroid.
 	Labels        []int
 	Discrepancies []float64
-	// Objective is Σ Lambda·(discrepancy + ε·KL).
+	// Objective is Σ Lambda·(discrepancy + ε·KL + the inputs' penalty).
 	Objective float64
 	Epsilon   float64
 	Rounds    int

@@ -235,3 +235,34 @@ func TestBarycenterOfRelaxedInputsIsWhatTheyShare(t *testing.T) {
 	}
 	checkClose(t, "the unbalanced objective", r.Objective, objective, 1e-10)
 }
+
+func TestTinyPenaltiesOnBothSidesChooseTheCheapestPairs(t *testing.T) {
+	cost, tiny := []float64{8, 5, 2, 2, 2, 1, 9, 5, 6, 9, 0, 1, 4, 7, 7, 0}, gw.Unbalanced(1e-3)
+	r := must(gw.Transport(background, gw.TransportProblem{N: 4, M: 4, Cost: cost}, gw.Options{MarginalA: tiny, MarginalB: tiny}))
+	checkClose(t, "the objective", r.Objective, 2e-3*math.Log(2), 1e-15)
+}
+
+func TestHugePenaltyBesideAPartialSideIsExact(t *testing.T) {
+	a, b := gw.Space{N: 3, Points: []float64{0, 1, 3}}, gw.Space{N: 4, Points: []float64{0, 1, 2, 7}}
+	want := solve(t, a, b, gw.Options{MarginalB: gw.Partial(0.5)}).Objective
+	checkClose(t, "the objective", solve(t, a, b, gw.Options{MarginalA: gw.RelativeUnbalanced(1e12), MarginalB: gw.Partial(0.5)}).Objective, want, 1e-9)
+}
+
+func TestSinkhornConvergesWhereCapsAreJustFull(t *testing.T) {
+	cost := []float64{7, 8, 9, 6, 8, 5, 5, 6, 2, 3, 6, 8, 6, 1, 3, 4, 8, 8}
+	r := must(gw.Transport(background, gw.TransportProblem{N: 3, M: 6, Cost: cost}, gw.Options{MarginalB: gw.Partial(0.5), Epsilon: 0.1}))
+	checkClose(t, "the cost", r.Discrepancy, 8./3, 0.01)
+}
+
+func TestSelfTermsFarAboveTheSpreadConverge(t *testing.T) {
+	point, identity := gw.Space{N: 1, C: []float64{0}}, gw.Space{N: 2, C: []float64{1, 0, 0, 1}, Weights: []float64{1, 2}}
+	for _, init := range [][]float64{nil, {0, 1}} {
+		checkClose(t, "the objective", solve(t, point, identity, gw.Options{MarginalB: gw.Free(), RelativeEpsilon: 0.1, Init: init}).Objective, 0.5, 1e-3)
+	}
+	identity = symmetricTable(3, func(i, k int) float64 { return float64(1 - min(i-k, 1)) })
+	for seed := range uint64(4) {
+		random := seeded(seed)
+		network := graph(60, func(i, k int) bool { return random.Float64() < 0.03 || i/20 == k/20 && random.Float64() < 0.3 })
+		testkit.AtMost(t, "the objective", solve(t, network, identity, gw.Options{MarginalB: gw.Free(), RelativeEpsilon: 0.02}).Objective, 0.3)
+	}
+}

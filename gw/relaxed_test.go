@@ -42,7 +42,7 @@ func drawBindings(t *rapid.T, scale float64, opt *gw.Options) (sides [2]binding)
 	for sides[0].Marginal == sides[1].Marginal && sides[0].rho == 0 && (sides[0].share == 0 || sides[0].share == 1) {
 		for side := range sides {
 			share := rapid.SampledFrom([]float64{0.05, 0.5, 0.73, 0.999}).Draw(t, "share")
-			rho := scale * rapid.SampledFrom([]float64{1e-5, 0.01, 0.3, 10, 1e5}).Draw(t, "rho")
+			rho := scale * rapid.SampledFrom([]float64{1e-5, 1e-4, 0.01, 0.3, 10, 1e5}).Draw(t, "rho")
 			sides[side] = rapid.SampledFrom([]binding{exactly, partial(share), unbalanced(rho), free()}).Draw(t, "marginal")
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
@@ -73,7 +74,7 @@ func (s *Solver) isScaled() bool { return s.rho[0] > 0 && s.rho[s.n] > 0 }
 // Solve goes on from the last forest until no entry gains more than rounding can explain.
 func (s *Solver) Solve(gain mem.Matrix) error {
 	s.gain, s.offset, s.largest = gain, 0, 0
-	if s.isScaled() { // no mass then overflows
+	if s.isScaled() { // the best plan's mass is then at most 1
 		_, high, _ := kernels.Range(&s.w.Team, gain)
 		s.offset = high / 2
 	}
@@ -86,8 +87,10 @@ func (s *Solver) Solve(gain mem.Matrix) error {
 			node := s.unsettled[last]
 			s.unsettled = s.unsettled[:last]
 			s.settle(node)
-		} else if steps > mostSteps*len(s.weights) || !s.improve() {
+		} else if !s.improve() {
 			return nil
+		} else if steps > mostSteps*len(s.weights) {
+			return fault.NotConverged("unbalanced transport took over %d steps; raise %v", steps, fault.Name("Epsilon"))
 		}
 	}
 }

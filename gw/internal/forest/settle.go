@@ -15,6 +15,8 @@ const (
 	lightRoot = 0x1p-10
 	// leastAsked stands for a mass of 0, which no finite shift gives.
 	leastAsked = 1e-300
+	// A tree that will still lose arcs may ask for any mass. Up to e^mostLogMass its flows stay finite.
+	mostLogMass = 300
 )
 
 // settle moves the flows of a node's tree towards the best that its arcs allow. If an arc empties on
@@ -85,7 +87,7 @@ func (s *Solver) balance(masses []float64) {
 	switch {
 	case rows.rho > 0 && cols.rho > 0:
 		logRatio := (cols.rho*math.Log(cols.asked/rows.asked) - (rows.least + cols.least + 2*s.offset)) / (rows.rho + cols.rho)
-		total, shift = rows.asked*math.Exp(logRatio), -rows.rho*logRatio-rows.least-s.offset
+		total, shift = rows.asked*math.Exp(min(logRatio, mostLogMass)), -rows.rho*logRatio-rows.least-s.offset
 	case rows.rho > 0:
 		total = max(cols.exact-rows.exact, leastAsked)
 		shift = rows.rho*math.Log(rows.asked/total) - rows.least

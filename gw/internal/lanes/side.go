@@ -19,12 +19,14 @@ type side struct {
 // open takes memory that the caller releases.
 func (s *side) open(w *mem.Workspace, rule marginal.Side, self kernels.Matrix[float32]) {
 	s.Reset(rule, Count, floor)
-	s.weights, s.self = mem.Take[float32](w, len(rule.Weights)*Count), self
+	s.weights = mem.Take[float32](w, len(rule.Weights)*Count)
 	for i, weight := range rule.Weights {
 		mem.Fill(s.weights[i*Count:][:Count], float32(max(weight, leastWeight)))
 	}
-	s.masses, s.sums, s.gains = s.weights, nil, nil
+	// A huge penalty may have made a side exact, whose self term then adds the same to every plan.
+	s.masses, s.sums, s.gains, s.self = s.weights, nil, nil, kernels.Matrix[float32]{}
 	if s.IsRelaxed() {
+		s.self = self
 		s.masses, s.sums, s.gains = mem.Take[float32](w, len(s.weights)), mem.Take[float32](w, len(s.weights)), mem.Zeros[float32](w, len(s.weights))
 		copy(s.sums, s.weights)
 	}

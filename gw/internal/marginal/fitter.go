@@ -14,6 +14,9 @@ const (
 	farThreshold = 8
 )
 
+// LeastMass is the least weight that Sinkhorn's iteration gives a point, so that no product is subnormal.
+func LeastMass[F kernels.Float]() float64 { return mem.ByPrecision[F](1e-9, 1e-30) }
+
 // A Fitter gives a relaxed side its best sums in each Sinkhorn sweep, for one problem or for
 // [kernels.Lanes] interleaved ones. Fitting the total mass too, in both halves of a sweep, is what keeps
 // stiff sides from converging slowly (Séjourné, Vialard and Peyré, 2022).
@@ -47,7 +50,7 @@ func (f *Fitter[F]) Reset(side Side, lanes int, floor float64) {
 		if side.Kind == Partial {
 			weight /= side.Share
 		}
-		mem.Fill(f.caps[i*lanes:][:lanes], F(max(weight, mem.ByPrecision[F](1e-9, 1e-30))))
+		mem.Fill(f.caps[i*lanes:][:lanes], F(max(weight, LeastMass[F]())))
 	}
 }
 

@@ -26,9 +26,12 @@ const (
 
 // A Rule is a kind with its number. The zero Rule is exact.
 type Rule struct {
-	Kind       Kind
-	Share, Rho float64
-	Relative   bool // Rho is a multiple of a spread that is not known yet
+	Kind  Kind
+	Share float64
+	// Rho is in the caller's units, or if Relative a multiple of the spread, until a problem is calibrated.
+	// Then it is in the units of the gain.
+	Rho      float64
+	Relative bool
 }
 
 // IsRelaxed reports whether r may differ from p.
@@ -63,7 +66,7 @@ type Side struct {
 // Bind returns the side of a rule, with the simplest rule that allows the same sums.
 func (r Rule) Bind(weights []float64) Side {
 	switch {
-	case len(weights) == 1 || r.Kind == Partial && r.Share == 1:
+	case len(weights) == 1:
 		r = Rule{}
 	case r.Kind == Partial && r.Share <= slices.Min(weights):
 		r = Rule{Kind: Free}

@@ -167,7 +167,11 @@ func (d *descent[F]) record() (m move, err error) {
 	if err := t.Err(); err != nil {
 		return m, err
 	}
-	kernels.Axpby(t, at.Position, 1, y.Data, ghostMass/(d.temperature*d.entries()), d.x.Data)
+	ghost := ghostMass / (d.temperature * d.entries())
+	if d.p.Self.Exist() { // whose large gains would drown the slopes, and let jumps between corners pass for descents
+		ghost = 0
+	}
+	kernels.Axpby(t, at.Position, 1, y.Data, ghost, d.x.Data)
 	kernels.Axpby(t, at.Slope, 1, at.Image, -1, d.x.Data)
 	m.leaving, m.arriving = d.mixer.Push(t)
 	d.estimate(image, y)

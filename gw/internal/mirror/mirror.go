@@ -69,10 +69,11 @@ func (s *Solver) Descend(w *mem.Workspace, p *problem.Problem, it *transport.Ite
 
 func (r *run) descend(from Start) error {
 	t := &r.task
+	t.temperature = max(t.p.Temperature, t.p.SelfHeat)
 	if r.it.Status >= transport.Feasible && t.aim != Estimate {
 		return r.certify(unstarted)
 	}
-	t.temperature = max(from.Temperature, t.p.Temperature)
+	t.temperature = max(from.Temperature, t.temperature)
 	end, err := r.steer(from.Noise)
 	if err != nil || t.aim == Estimate {
 		return err

@@ -61,8 +61,9 @@ func limit(p *problem.Problem, rules [2]marginal.Rule, singleStart bool) (simple
 	if isWithin(p, mildShare, mildRho) || rugged && !singleStart {
 		return simpler, !singleStart && !isWithin(p, rigidShare, rigidRho)
 	}
+	spread := p.Spread * p.Unit // in the caller's units, as p.Rho is
 	for side, rule := range rules {
-		if rule.Kind == marginal.Unbalanced && p.Rho[side] < slackRho*p.Spread*p.Unit {
+		if rule.Kind == marginal.Unbalanced && p.Rho[side] < slackRho*spread {
 			rules[side] = marginal.Rule{Kind: marginal.Free}
 		}
 	}

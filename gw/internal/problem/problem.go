@@ -46,6 +46,9 @@ type Problem struct {
 
 	LinearSpread float64 // the part of Spread that is Linear's
 
+	// SelfHeat is the temperature below which the self terms would freeze a step, however small the spread.
+	SelfHeat float64
+
 	IsSquare    bool // the loss is the square loss
 	HasFeatures bool // Linear compares the spaces' features
 
@@ -97,7 +100,7 @@ func (p *Problem) Pose(w *mem.Workspace, a, b *geometry.Space, o *Objective) err
 	cols.form(w, &p.Self.Cols, p.B, p.Unit)
 	p.full.Load(&w.Team, &p.A.Full, &p.B.Full, p.Weight, &p.Self)
 
-	p.LinearSpread = linear.Spread
+	p.LinearSpread, p.SelfHeat = linear.Spread, coldSpread*selfSize
 	size := p.Weight*math.Sqrt(a.Square)*math.Sqrt(b.Square) + selfSize
 	gain := transport.Scales{Size: size + linear.Size, Spread: termSpread(p.Weight, a.Deviation, b.Deviation) + linear.Spread}
 	gain.Magnitude = max(size, leastMagnitude*p.Weight)

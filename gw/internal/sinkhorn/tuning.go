@@ -1,6 +1,7 @@
 package sinkhorn
 
 import (
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
 )
@@ -10,7 +11,7 @@ import (
 func floor[F kernels.Float]() float64      { return mem.ByPrecision[F](-45, -150) }
 func reach[F kernels.Float]() float64      { return mem.ByPrecision[F](12, 30) }
 func maxScaling[F kernels.Float]() float64 { return mem.ByPrecision[F](1.6e5, 1.07e13) } // e^reach
-func leastMass[F kernels.Float]() float64  { return mem.ByPrecision[F](1e-9, 1e-30) }
+func leastMass[F kernels.Float]() float64  { return marginal.LeastMass[F]() }
 
 // A relaxed row keeps e^rowFloor of the best one's density, and a column e^columnFloor, so that their scalings
 // stay normal. A column's sum is at least leastSum, which is less than any that was not flushed.
@@ -44,8 +45,9 @@ const (
 	longestStep = 4
 	// quadraticSpan is the range of a step in log v within which the dual is nearly quadratic.
 	quadraticSpan = 2
-	// A line search shortens its step by at most leastShrink, at most mostBacktracks times.
-	leastShrink, mostBacktracks = 0.2, 4
+	// A line search shortens its step by at most leastShrink, at most mostBacktracks times. Where caps are
+	// just full, it takes that many to find the narrow band between two kinks of the dual.
+	leastShrink, mostBacktracks = 0.2, 20
 	// A factor is stale once a step with it leaves more than this share of the violation.
 	staleFactor = 0.3
 	// ridge, times the violation, damps the Hessian: much when far off, and not at all in the end.
