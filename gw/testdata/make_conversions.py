@@ -46,6 +46,38 @@ def paper_plan(epsilon: float, loss: str) -> Array:
     return plan
 
 
+def pot_partial(share: float) -> dict[str, Any]:
+    plan, log = ot.gromov.partial_gromov_wasserstein(A, B, P, Q, m=share, tol=1e-14, log=True)
+    return {"Mass": share, "Value": log["partial_gw_dist"], "Plan": plan}
+
+
+def pot_partial_fused(share: float, alpha: float) -> dict[str, Any]:
+    plan, log = ot.gromov.partial_fused_gromov_wasserstein(COST, A, B, P, Q, m=share, alpha=alpha, tol=1e-14, log=True)
+    return {"Mass": share, "Share": alpha, "Value": log["partial_fgw_dist"], "Plan": plan}
+
+
+def pot_partial_entropic(share: float, reg: float) -> dict[str, Any]:
+    plan = ot.gromov.entropic_partial_gromov_wasserstein(A, B, np.full(6, 1 / 6), np.full(7, 1 / 7), reg, share, tol=1e-12)
+    return {"Mass": share, "Epsilon": reg, "Plan": plan}
+
+
+def pot_semirelaxed(alpha: float) -> dict[str, Any]:
+    stop = {"tol_rel": 1e-15, "tol_abs": 1e-15, "log": True}
+    if alpha == 1:
+        plan, log = ot.gromov.semirelaxed_gromov_wasserstein(A, B, P, **stop)
+        return {"Value": log["srgw_dist"], "Plan": plan}
+    plan, log = ot.gromov.semirelaxed_fused_gromov_wasserstein(COST, A, B, P, alpha=alpha, **stop)
+    return {"Share": alpha, "Value": log["srfgw_dist"], "Plan": plan}
+
+
+def pot_unbalanced(rho: tuple[float, float], epsilon: float, alpha: float = 0) -> dict[str, Any]:
+    stop = {"max_iter": STEPS, "tol": 1e-13, "max_iter_ot": 20000, "tol_ot": 1e-13}
+    plan, _ = ot.gromov.fused_unbalanced_gromov_wasserstein(
+        A, B, P, Q, rho, epsilon, unbalanced_solver="sinkhorn", alpha=alpha, M=COST if alpha else None, **stop
+    )
+    return {"Rho": rho, "Epsilon": epsilon, "Share": alpha, "Plan": plan}
+
+
 MATRICES = Geometry(A), Geometry(B)
 POT_FUSED = ot.gromov.entropic_fused_gromov_wasserstein(COST, A, B, P, Q, epsilon=0.02, alpha=0.7, tol=1e-12)
 POT_VALUE, POT_LOG = ot.gromov.gromov_wasserstein2(A, B, P, Q, log=True)
@@ -58,6 +90,14 @@ RESULTS = {
     "POT fused": {"Epsilon": 0.02, "Share": 0.7, "Plan": POT_FUSED},
     "POT Sinkhorn": {"Epsilon": 0.02, "Plan": ot.sinkhorn(P, Q, COST, 0.02, stopThr=1e-13)},
     "POT exact": {"Value": POT_VALUE, "Plan": POT_LOG["T"]},
+    "POT partial": pot_partial(0.7),
+    "POT partial fused": pot_partial_fused(0.7, 0.6),
+    "POT partial entropic": pot_partial_entropic(0.7, 0.02),
+    "POT semi-relaxed": pot_semirelaxed(1),
+    "POT semi-relaxed fused": pot_semirelaxed(0.6),
+    "POT unbalanced": pot_unbalanced((0.05, 0.2), 0.01),
+    "POT unbalanced fused": pot_unbalanced((0.05, 0.2), 0.01, 0.5),
+    "OTT unbalanced": {"Epsilon": 0.02, "Tau": (0.8, 0.9), "Plan": ott_plan(0.02, *MATRICES, tau_a=0.8, tau_b=0.9)},
     "paper square": {"Epsilon": 0.01, "Plan": paper_plan(0.01, "square")},
     "paper KL": {"Epsilon": 0.02, "Plan": paper_plan(0.02, "kl")},
 }
