@@ -83,7 +83,8 @@ func TestEmbeddingRestoresPoints(t *testing.T) {
 			relations[i] = map[string]float64{"squared": d * d, "euclidean": d, "kernel": math.Exp(-d * d / 25)}[name]
 		}
 		space := gw.Space{N: 3, C: relations}
-		plot := embeddedPlot{&problemFlags{Input: flags}, []gw.Space{space, space}, []string{"", ""}, true, triangle, nil}
+		like := spaceDescription{metric: flags.metric(), gaussian: flags.Gaussian}
+		plot := embeddedPlot{&problemFlags{Input: flags}, like, []gw.Space{space, space}, []string{"", ""}, true, triangle, nil}
 		scatter, err := plot.scatter(t.Context())
 		must(t, err)
 		wantClose(t, name, scatter[1].Points, triangle...)

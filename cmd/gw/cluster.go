@@ -66,7 +66,7 @@ func (c *clusterCommand) Run(s *session) error {
 		return outcome
 	}
 
-	plot := embeddedPlot{flags: &c.problemFlags, spaces: found.Centroids, members: make([]int, c.Clusters)}
+	plot := embeddedPlot{flags: &c.problemFlags, like: inputs[0].description, spaces: found.Centroids, members: make([]int, c.Clusters)}
 	for _, label := range found.Labels {
 		plot.members[label]++
 	}
@@ -95,7 +95,7 @@ func (c *clusterCommand) drawMap(s *session, inputs []input, clusters []string, 
 	}
 	defer s.releaseSignals() // those of the clustering; the session releases only the last work's
 	total := len(inputs) * len(inputs)
-	if losses[c.Solver.Loss] == gw.Square {
+	if c.Solver.isSymmetric() {
 		total = (total + len(inputs)) / 2
 	}
 	return s.work("pairs", total, func(ctx context.Context, progress func(gw.Progress)) error {

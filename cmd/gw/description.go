@@ -17,11 +17,11 @@ import (
 // The values of --relation and --scale.
 const (
 	geodesic, hops, adjacency = "geodesic", "hops", "adjacency"
-	byMean                    = "mean"
+	byMean, byMax             = "mean", "max"
 )
 
 var scalings = map[string]func([]float64) ([]float64, error){
-	byMean: build.ScaleByMean, "median": build.ScaleByMedian, "max": build.ScaleByMax,
+	byMean: build.ScaleByMean, "median": build.ScaleByMedian, byMax: build.ScaleByMax,
 }
 
 // A spaceDescription says what a space's relations are, in no more memory than its file took.
@@ -81,7 +81,11 @@ func graphOf(g *table.Graph, hasLengths bool) *build.Graph {
 	return graph
 }
 
-// space is the one place where a description becomes what the solver takes, and where a matrix is formed.
+func (d spaceDescription) isAdjacency() bool {
+	return d.relation == adjacency && (d.graph != nil || d.neighbors > 0)
+}
+
+// space makes what the dense solver takes. It is the one place where a matrix is formed.
 func (d spaceDescription) space(maxEntries int, memory budget.Budget) (space gw.Space, err error) {
 	space.N = d.size
 	if space.Points = d.implicitPoints(); space.Points != nil {

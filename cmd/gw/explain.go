@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gromov/gromov/gw"
@@ -26,8 +28,10 @@ var kindNames = map[error]string{
 // commandTerms are the command's words for the library's names, other than options that have a flag of the same name.
 var commandTerms = map[string]string{
 	"BarycenterOptions.Weights": "--center-weights",
+	"Distance":                  "gw distance",
 	"Features":                  "features",
 	"Graph.Lengths":             "the edges' lengths",
+	"Match":                     "gw match",
 	"PairwiseStream":            "--output",
 	"ScaleByMax":                "--scale max or --scale mean",
 	"build.CapInfinite":         "--cap-unreachable",
@@ -44,9 +48,34 @@ func explain(err error, inputs ...input) error {
 		return reworded{"interrupted", err}
 	case errors.As(err, &cause):
 		text := cause.Describe(func(p gw.Place) string { return nameOf(p, inputs) + positionOf(p) })
-		return reworded{kindNames[cause.Kind] + ": " + text, err}
+		return reworded{kindNames[cause.Kind] + ": " + respellMarginal(text) + adviceOn(cause, inputs), err}
 	}
 	return err
+}
+
+// marginalCall matches a flag with the library's spelling of its value, such as Unbalanced(2).
+var marginalCall = regexp.MustCompile(`^(--marginal-[ab] is )(\w+)\(([^)]*)\)`)
+
+func respellMarginal(text string) string {
+	call := marginalCall.FindStringSubmatch(text)
+	if call == nil {
+		return text
+	}
+	value := strings.TrimPrefix(flagOf(call[2]), "--") + ":" + call[3]
+	return call[1] + strings.TrimSuffix(value, ":") + text[len(call[0]):]
+}
+
+// adviceOn adds the ways out of a graph in several pieces that only the command has.
+func adviceOn(cause *gw.Error, inputs []input) string {
+	places := cause.Places()
+	if cause.Kind != gw.ErrInvalidInput || len(places) == 0 || places[0].Field != "Graph" {
+		return ""
+	}
+	advice := "; or pass --cap-unreachable, which needs the whole matrix"
+	if slices.ContainsFunc(inputs, func(in input) bool { return in.description.neighbors > 0 }) {
+		advice = "; or raise --knn" + advice
+	}
+	return advice
 }
 
 // nameOf returns the file or the flag that a place came from.
@@ -72,6 +101,8 @@ func nameOf(p gw.Place, inputs []input) string {
 		return inputs[index].weightsPath
 	case "Features":
 		return inputs[index].featuresPath
+	case "Graph":
+		return "the graph of " + inputs[index].name
 	}
 	return inputs[index].name
 }

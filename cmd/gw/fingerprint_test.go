@@ -18,7 +18,9 @@ func TestFingerprintsStayAsWritten(t *testing.T) {
 			" --tolerance=1e-9 --max-iterations=50 --restarts=4 --seed=18446744073709551615"
 	)
 	for args, want := range map[string]string{
-		"":                                 plain,
+		"": plain,
+		"--marginal-a=exact --marginal-b=partial:1.0": plain,
+		"--marginal-a=partial:.70 --marginal-b=free":  plain + " --marginal-a=partial:0.7 --marginal-b=free",
 		uncounted:                          plain,
 		"--relative-epsilon=0.02":          plain + " --relative-epsilon=0.02",
 		"--as=points":                      points + " --metric=sqeuclidean",

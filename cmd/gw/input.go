@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gromov/gromov/cmd/gw/internal/table"
@@ -105,6 +106,22 @@ type input struct {
 }
 
 func (in input) axis() axis { return axis{in.N, in.pointIDs} }
+
+// namedAxis numbers points without ids from 1, as --anchors does.
+func (in input) namedAxis() axis {
+	if in.pointIDs == nil {
+		return axis{in.N, numbersUpTo(in.N)}
+	}
+	return in.axis()
+}
+
+func numbersUpTo(n int) []string {
+	numbers := make([]string, n)
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(i + 1)
+	}
+	return numbers
+}
 
 // checkPlanPath refuses a .npy plan in which the position of a numbered node would not give its number.
 func (f *inputFlags) checkPlanPath(path string, inputs ...input) error {

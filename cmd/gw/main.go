@@ -19,6 +19,7 @@ const description = `Compare and average matrices, point sets and graphs by Grom
 Examples:
 
     gw distance a.csv b.csv
+    gw match --as mesh -o pairs.csv --plot match.png a.obj b.obj
     gw barycenter --as points --steps 5 --plot path.png a.csv b.csv
     gw pairwise -o distances.csv cells/
 
@@ -29,6 +30,7 @@ type commandLine struct {
 	MaxMemory bytesize.Size `placeholder:"SIZE" help:"Most memory to use, as in 8G (default: 90% of what the machine, the cgroup and ulimit -v allow)."`
 
 	Distance   distanceCommand   `cmd:"" help:"Compare two spaces."`
+	Match      matchCommand      `cmd:"" help:"Find which points of two spaces correspond, for up to millions."`
 	Barycenter barycenterCommand `cmd:"" help:"Average spaces, or interpolate between two."`
 	Pairwise   pairwiseCommand   `cmd:"" help:"Compare all pairs of a collection."`
 	Merge      mergeCommand      `cmd:"" help:"Combine the shards of a pairwise job."`

@@ -10,7 +10,7 @@ import (
 )
 
 func TestHelpHasExamples(t *testing.T) {
-	for _, command := range []string{"", "distance", "barycenter", "pairwise", "merge", "nearest", "cluster", "map", "info"} {
+	for _, command := range []string{"", "distance", "match", "barycenter", "pairwise", "merge", "nearest", "cluster", "map", "info"} {
 		if help := succeed(t, command+" --help"); !strings.Contains(help, "Examples:\n\n    gw "+command) {
 			t.Errorf("the help of %q has no example:\n%s", command, help)
 		}
@@ -21,6 +21,8 @@ func TestJSONKeys(t *testing.T) {
 	enterWorkspace(t)
 	for _, c := range [][2]string{
 		{"distance one.csv three.csv", "a agreeing b converged discrepancy epsilon iterations metric objective residual starts"},
+		{"match one.csv three.csv", "a arcs b converged discrepancy mass source standard_error target"},
+		{"match one.csv three.csv -o arcs.csv", "a arcs b converged discrepancy output standard_error"},
 		{"barycenter pairs", "converged discrepancies epsilon ids matrix objective rounds size"},
 		{"barycenter --steps 2 two.csv", "converged epsilon frames ids size times"},
 		{"cluster -k 2 pairs", "converged discrepancies epsilon ids labels objective rounds size"},
@@ -116,7 +118,7 @@ func TestInterruptionWritesNoResult(t *testing.T) {
 	cancel()
 	for _, line := range []string{
 		"distance samples/circle.csv samples/square.csv -o out.csv", "barycenter pairs -o out.csv",
-		"cluster -k 2 pairs", "nearest --id p1 pairs", "pairwise pairs -o out.csv",
+		"match samples/circle.csv samples/square.csv -o out.csv", "cluster -k 2 pairs", "nearest --id p1 pairs", "pairwise pairs -o out.csv",
 	} {
 		wantText(t, line, expect(t, ctx, exitInterrupted, line, "interrupted"), "")
 	}

@@ -12,13 +12,17 @@ import (
 )
 
 type mapCommand struct {
-	Matrices []string `arg:"" help:"A matrix that pairwise or merge wrote, or several whose ids say how they fit together."`
+	Matrices []string `arg:"" help:"A matrix or the long form that pairwise or merge wrote, or several whose ids say how they fit together."`
 
 	Output  string `short:"o" placeholder:"FILE" help:"Write the coordinates as .csv or .npy instead of printing them."`
 	Plot    string `placeholder:"FILE" help:"Draw the map as .png or .svg."`
 	HeatMap string `placeholder:"FILE" help:"Draw all pairs, ordered by similarity, as .png or .svg."`
-	Labels  string `placeholder:"FILE[:COLUMN]" help:"Colour the map by a CSV file with an id and a label a row, such as cluster prints."`
-	Value   string `enum:"discrepancy,metric" default:"discrepancy" help:"What the matrices hold, as in pairwise: discrepancy or metric."`
+	Labels  string `placeholder:"FILE[:COLUMN]" help:"Colour the map by a table of ids and labels, such as cluster prints."`
+	Value   string `enum:"discrepancy,metric" default:"discrepancy" help:"What the matrices hold, as in pairwise: discrepancy or metric. The long form always holds metrics."`
+
+	Header      table.Choice `enum:"auto,yes,no" default:"auto" group:"Labels" help:"Whether their first row holds column names: auto, yes or no."`
+	Delimiter   string       `default:"auto" group:"Labels" help:"Between their cells: auto, tab, space, or one of , ; : |"`
+	ExactLabels bool         `group:"Labels" help:"Take labels that differ only in case or blanks for distinct ones."`
 }
 
 // Help implements [kong.HelpProvider].
@@ -33,16 +37,13 @@ Examples:
 
 // Run places a collection in the plane.
 func (c *mapCommand) Run(s *session) error {
-	pairs, err := readPairs(s, c.Matrices)
+	pairs, err := readPairs(s, c.Matrices, c.Value == "metric")
 	if err != nil {
 		return err
 	}
-	labels, err := readMapLabels(s, c.Labels, pairs.ids)
-	if err := cmp.Or(err, c.checkOutputs(s)); err != nil {
+	labels, err := c.readLabels(s, pairs.ids)
+	if err := cmp.Or(c.checkOutputs(s), err); err != nil {
 		return err
-	}
-	if c.Value != "metric" {
-		toMetrics(pairs.values)
 	}
 	var (
 		estimated int
@@ -74,6 +75,17 @@ func (c *mapCommand) Run(s *session) error {
 		save(c.Plot, found),
 		save(c.HeatMap, picture.Pairs{Title: "The metric of all pairs", Matrix: newTable(pairs.values, spaces, pairs.ids)}),
 	)
+}
+
+// readLabels returns the label of each id, or "" where there is none.
+func (c *mapCommand) readLabels(s *session, ids []string) ([]string, error) {
+	if c.Labels == "" {
+		return nil, nil
+	}
+	s.protect(c.Labels)
+	return table.ReadLabels(c.Labels, len(ids), ids, table.Options{
+		Header: c.Header, Delimiter: c.Delimiter, ExactLabels: c.ExactLabels, AllowsGaps: true, Budget: s.budget,
+	})
 }
 
 func (c *mapCommand) checkOutputs(s *session) error {

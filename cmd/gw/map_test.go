@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gromov/gromov/cmd/gw/internal/picture"
-	"github.com/gromov/gromov/cmd/gw/internal/table"
-	"github.com/gromov/gromov/gw"
 )
 
 // The metrics between a, b and c are those of a right triangle. d completes its rectangle, and e is its centre.
@@ -23,8 +20,13 @@ var mapFixtures = map[string]string{
 	"below.csv":     "id,a,b\na,0,-1\nb,1,0\n",
 	"twins.csv":     "id,a,a\na,0,1\na,1,0\n",
 	"kinds.csv":     "\ufeffid,side,kind\r\nc,left, <glia>\r\nz,left,other\r\na,right,<glia>\r\n",
+	"long.csv":      "gw_distance;first_object;second_object\n3,0;a;b\n4,0;a;c\n5,0;c;b\n3,5;a;b\n",
+	"cut.csv":       "first_object,second_object,gw_distance\na,b,1\na,c\n",
+	"minus.csv":     "first_object,second_object,gw_distance\na,b,-1\n",
+	"bare.csv":      "first_object,second_object,gw_distance\n",
+	"from0.csv":     ",kind\n0,p\n1,q\n2,q\n",
 	"clash.csv":     "a,p\na,q\n",
-	"ragged.csv":    "a,p\nb\n",
+	"ragged.csv":    "a,p\nb\nc,q\n",
 }
 
 func enterMapWorkspace(t *testing.T) {
@@ -46,9 +48,11 @@ func wantInFile(t *testing.T, path string, parts ...string) {
 func TestMapKeepsTheMetrics(t *testing.T) {
 	enterMapWorkspace(t)
 	for flags, fromFirst := range map[string][]float64{
-		"squares.csv":                                {0, 3, 4},
-		"--value metric old.csv":                     {0, 3, 4},
-		"--value metric old.csv against.csv new.csv": {0, 3, 4, 5, 2.5},
+		"squares.csv": {0, 3, 4},
+		"long.csv":    {0, 3, 4},
+		"--value metric long.csv against.csv new.csv": {0, 3, 4, 5, 2.5},
+		"--value metric old.csv":                      {0, 3, 4},
+		"--value metric old.csv against.csv new.csv":  {0, 3, 4, 5, 2.5},
 	} {
 		got := decode[mapReport](t, "map "+flags)
 		var distances []float64
@@ -61,7 +65,7 @@ func TestMapKeepsTheMetrics(t *testing.T) {
 
 func TestMapEstimatesMissingPairs(t *testing.T) {
 	enterMapWorkspace(t)
-	pairs, err := readPairs(&session{budget: 1 << 40}, []string{"old.csv", "against.csv"})
+	pairs, err := readPairs(&session{budget: 1 << 40}, []string{"old.csv", "against.csv"}, true)
 	must(t, err)
 	count, err := pairs.estimateMissing(t.Context())
 	must(t, err)
@@ -72,6 +76,8 @@ func TestMapEstimatesMissingPairs(t *testing.T) {
 	wantText(t, "ids", strings.Join(readTable(t, "xy.csv").RowIDs, ""), "abcde")
 	wantInFile(t, "map.svg", "no matrix holds them: 1.", "&lt;glia&gt; (2)", "no label (3)")
 	wantInFile(t, "heat.svg", ">e<")
+	succeed(t, "map squares.csv --plot map.svg --labels from0.csv")
+	wantInFile(t, "map.svg", ">p (1)<", ">q (2)<")
 }
 
 func TestAnOutlierLeavesTheMapOfTheRestAlone(t *testing.T) {
@@ -121,18 +127,21 @@ func TestMapRefusals(t *testing.T) {
 		"map old.csv squares.csv":                       "squares.csv lacks the ids",
 		"map old.csv strangers.csv":                     `no matrix compares "a" with "x"`,
 		"map below.csv":                                 `below.csv: the value from "a" to "b" is -1`,
+		"map cut.csv":                                   "cut.csv: line 3: a row needs two ids and a distance",
+		"map minus.csv":                                 "minus.csv: line 2, column 3: the distance is -1",
+		"map bare.csv":                                  "no pairs",
 		"map twins.csv":                                 `"a"`,
 		"map old.csv -o old.csv":                        "is an input",
 		"map old.csv --heat-map heat.jpg":               ".png or .svg",
 		"map old.csv --plot a.png --heat-map ./a.png":   "written twice",
 		"map old.csv --labels kinds.csv":                "add --plot",
 		labelled + "absent.csv":                         "absent.csv",
-		labelled + "kinds.csv:type":                     `kinds.csv: line 1: there is no column "type"`,
+		labelled + "kinds.csv:type":                     `there is no single column "type"`,
 		labelled + "kinds.csv -o kinds.csv":             "is an input",
-		labelled + "clash.csv":                          `clash.csv: line 2: "a" already has the label "p"`,
-		labelled + "ragged.csv":                         "ragged.csv: record on line 2",
-		labelled + "uneven.csv":                         "uneven.csv: line 1: a row needs an id and a label",
-		labelled + "strangers.csv":                      "strangers.csv labels none",
+		labelled + "clash.csv":                          `clash.csv: line 2, column 1: the id "a" is also on line 1`,
+		labelled + "ragged.csv":                         "ragged.csv: line 2",
+		labelled + "uneven.csv":                         "uneven.csv: found 2 labels, want 3",
+		labelled + "strangers.csv:x":                    `is left for the id "a"`,
 		"cluster -k 2 pairs --map map.jpg":              ".png or .svg",
 		"cluster -k 2 pairs --map a.png --plot ./a.png": "written twice",
 	} {
@@ -141,19 +150,4 @@ func TestMapRefusals(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	wantText(t, "an interrupted map", expect(t, ctx, exitInterrupted, "map old.csv", "interrupted"), "")
-}
-
-func TestMatchesAreDrawnFromPointsOrMatrices(t *testing.T) {
-	enterWorkspace(t)
-	values := []float64{0, 3, 3, 0}
-	in := input{Space: gw.Space{N: 2, C: values}, source: table.Space{ID: "rod", Table: &table.Table{Data: values}}}
-	for kind, length := range map[table.Kind]float64{table.Matrix: 3, table.Points: 3 * math.Sqrt2} {
-		flags := problemFlags{Input: inputFlags{As: kind}}
-		shape, err := flags.shapeOf(t.Context(), in)
-		must(t, err)
-		p := shape.Points
-		wantClose(t, string(kind), slices.Concat([]float64{math.Hypot(p[0]-p[2], p[1]-p[3])}, values), length, 0, 3, 3, 0)
-		must(t, flags.drawPlanAsMatch(t.Context(), "match.svg", in, in, []float64{0.5, 0, 0.5, 0}))
-		wantInFile(t, "match.svg", "rod", "Grey: 1 without a match")
-	}
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/gromov/gromov/cmd/gw/internal/table"
 )
 
-// savedPairs are the values between the spaces of one or more saved matrices.
+// savedPairs are the metrics between the spaces of one or more saved matrices.
 type savedPairs struct {
 	ids         []string
 	inFirstFile int       // how many of the ids, which come first
@@ -18,11 +17,11 @@ type savedPairs struct {
 
 // readPairs puts matrices together by their ids. A pair that is given more than once, or in both
 // directions, gets its least value, since each is an upper bound.
-func readPairs(s *session, paths []string) (p savedPairs, err error) {
+func readPairs(s *session, paths []string, holdMetrics bool) (p savedPairs, err error) {
 	s.protect(paths...)
 	blocks, positions := make([]*table.Table, len(paths)), map[string]int{}
 	for b, path := range paths {
-		if blocks[b], err = readBlock(path, len(paths) == 1, table.Options{Budget: s.budget}); err != nil {
+		if blocks[b], err = readBlock(path, len(paths) == 1, holdMetrics, table.Options{Budget: s.budget}); err != nil {
 			return p, err
 		}
 		for _, id := range slices.Concat(blocks[b].RowIDs, blocks[b].ColumnIDs) {
@@ -42,7 +41,7 @@ func readPairs(s *session, paths []string) (p savedPairs, err error) {
 	for _, block := range blocks {
 		for at, value := range block.Data {
 			i, j := positions[block.RowIDs[at/block.Cols]], positions[block.ColumnIDs[at%block.Cols]]
-			if value = max(value, 0); !(p.values[i*n+j] < value) {
+			if value = max(value, 0); !math.IsNaN(value) && !(p.values[i*n+j] < value) {
 				p.values[i*n+j], p.values[j*n+i] = value, value
 			}
 		}
@@ -56,9 +55,12 @@ func readPairs(s *session, paths []string) (p savedPairs, err error) {
 // roundingShare is the part of a matrix's largest value by which rounding may leave another below 0.
 const roundingShare = 1e-6
 
-// readBlock reads a matrix with distinct ids on each axis. One that is alone may do without them.
-func readBlock(path string, isAlone bool, options table.Options) (*table.Table, error) {
-	block, err := table.ReadMatrix(path, options)
+// readBlock reads a matrix with distinct ids on each axis, as metrics. One that is alone may do without them.
+func readBlock(path string, isAlone, holdsMetrics bool, options table.Options) (*table.Table, error) {
+	block, isLong, err := table.ReadMatrixOrPairs(path, options)
+	if isLong {
+		return block, err
+	}
 	if err != nil { // a matrix from one collection to another is not square
 		oblong, oblongErr := table.ReadPoints(path, options)
 		if oblongErr != nil {
@@ -77,9 +79,7 @@ func readBlock(path string, isAlone bool, options table.Options) (*table.Table, 
 	case block.ColumnIDs != nil:
 		block.RowIDs = block.ColumnIDs
 	default:
-		for i := range block.Rows {
-			block.RowIDs = append(block.RowIDs, strconv.Itoa(i+1))
-		}
+		block.RowIDs = numbersUpTo(block.Rows)
 		block.ColumnIDs = block.RowIDs
 	}
 	for _, ids := range [][]string{block.RowIDs, block.ColumnIDs} {
@@ -94,6 +94,9 @@ func readBlock(path string, isAlone bool, options table.Options) (*table.Table, 
 	if at := slices.IndexFunc(block.Data, func(value float64) bool { return value < floor }); at >= 0 {
 		return nil, refuse("%s: the value from %q to %q is %g; a discrepancy is never negative",
 			path, block.RowIDs[at/block.Cols], block.ColumnIDs[at%block.Cols], block.Data[at])
+	}
+	if !holdsMetrics {
+		toMetrics(block.Data)
 	}
 	return block, nil
 }

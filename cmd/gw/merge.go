@@ -90,7 +90,7 @@ func (f *matrixFlags) checkOutputs(s *session) error {
 	if f.Long && s.json && f.Output == "" {
 		return refuse("--long is CSV; leave out --json, or pass --output")
 	}
-	if err := table.CheckPairsPath(f.Output); f.Long && err != nil {
+	if err := table.CheckTextPath(f.Output); f.Long && err != nil {
 		return refusal{err}
 	}
 	return s.checkOutputs(f.Plot, f.Output)
@@ -127,7 +127,7 @@ func (f *matrixFlags) deliver(s *session, result *journal.Result) error {
 	if err := save(f.Output, r.content); err != nil {
 		return err
 	}
-	return cmp.Or(s.print(r), save(f.Plot, picture.HeatMap{Title: "All pairs", Matrix: matrix}), outcome)
+	return cmp.Or(s.print(r), save(f.Plot, picture.Pairs{Title: "All pairs", Matrix: matrix}), outcome)
 }
 
 // longForm lists the pairs of distinct spaces, once if their order does not count. It turns the matrix's values into metrics.

@@ -11,6 +11,8 @@ type solverFlags struct {
 	Epsilon         float64         `placeholder:"X" xor:"epsilon" help:"Entropic regularisation, on POT's scale (default: none)."`
 	RelativeEpsilon float64         `placeholder:"X" xor:"epsilon" help:"The same in any units: plans are nearly sparse at 0.02 and blurred at 1."`
 	FeatureWeight   float64         `placeholder:"W" help:"Share of the features in the discrepancy, from 0 to 1. POT's alpha is 1-W."`
+	MarginalA       marginalFlag    `placeholder:"RULE" help:"How much of A a plan must use: exact (the default), partial:SHARE, unbalanced:RHO, relative-unbalanced:X or free. A is a row of pairwise, or the query."`
+	MarginalB       marginalFlag    `placeholder:"RULE" help:"The same for B: a column of pairwise, a member that is searched, or each input of a barycenter."`
 	Tolerance       float64         `placeholder:"X" help:"When to stop (default: 1e-6, and 1e-5 for a barycenter's rounds)."`
 	MaxIterations   int             `placeholder:"N" help:"Most steps from each start (default: 10000)."`
 	SingleStart     bool            `help:"Run one start instead of the search from many: faster, but values are higher."`
@@ -21,6 +23,11 @@ type solverFlags struct {
 }
 
 var losses = map[string]gw.Loss{"square": gw.Square, "kl": gw.KL}
+
+// isSymmetric reports whether a pair's two orders have one value.
+func (f *solverFlags) isSymmetric() bool {
+	return losses[f.Loss] == gw.Square && f.MarginalA == f.MarginalB
+}
 
 // problemFlags say how to read spaces and how to compare them.
 type problemFlags struct {
@@ -33,6 +40,7 @@ func (p *problemFlags) options(s *session, progress func(gw.Progress)) gw.Option
 	f := p.Solver
 	return gw.Options{
 		Loss: losses[f.Loss], Epsilon: f.Epsilon, RelativeEpsilon: f.RelativeEpsilon, FeatureWeight: f.FeatureWeight,
+		MarginalA: f.MarginalA.marginal(), MarginalB: f.MarginalB.marginal(),
 		Tolerance: f.Tolerance, MaxIterations: f.MaxIterations, SingleStart: f.SingleStart, Restarts: f.Restarts, Seed: f.Seed,
 		Workers: f.Workers, Backend: f.Backend, MaxEntries: p.Input.MaxEntries, MaxMemory: s.budget.Left(), Progress: progress,
 	}

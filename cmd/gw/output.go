@@ -101,6 +101,12 @@ func save(path string, content interface{ Save(path string) error }) error {
 	return content.Save(path)
 }
 
+// A saver makes its content only if it is saved.
+type saver func(path string) error
+
+// Save calls s.
+func (s saver) Save(path string) error { return s(path) }
+
 func newTable(data []float64, rows axis, columnIDs []string) *table.Table {
 	return &table.Table{Rows: rows.size, Cols: len(data) / rows.size, Data: data, RowIDs: rows.ids, ColumnIDs: columnIDs}
 }

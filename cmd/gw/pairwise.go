@@ -48,12 +48,15 @@ func (c *pairwiseCommand) Run(s *session) error {
 	if c.Reuse != nil && c.Solver.RelativeEpsilon != 0 {
 		return refuse("--reuse needs one ε for all jobs, but that of --relative-epsilon depends on the spaces; pass --epsilon")
 	}
+	if c.Reuse != nil && (c.Solver.MarginalA.isRelative() || c.Solver.MarginalB.isRelative()) {
+		return refuse("--reuse needs one ρ for all jobs, but that of relative-unbalanced depends on the spaces; pass unbalanced:RHO")
+	}
 	inputs, rows, err := c.read(s)
 	s.protect(c.Reuse...)
 	if err := cmp.Or(err, c.checkOutputs(s)); err != nil {
 		return err
 	}
-	job := journal.Header{Options: c.fingerprint(), IDs: idsOf(inputs), Rows: rows, Symmetric: c.isSymmetric() && rows == 0, Shard: c.Shard}
+	job := journal.Header{Options: c.fingerprint(), IDs: idsOf(inputs), Rows: rows, Symmetric: c.Solver.isSymmetric() && rows == 0, Shard: c.Shard}
 	if !c.isShard() {
 		if err := c.admit(s, job, isJournalled); err != nil {
 			return err
@@ -111,8 +114,6 @@ func (c *pairwiseCommand) read(s *session) (inputs []input, rows int, err error)
 }
 
 func (c *pairwiseCommand) isShard() bool { return c.Shard.Count > 1 }
-
-func (c *pairwiseCommand) isSymmetric() bool { return losses[c.Solver.Loss] == gw.Square }
 
 func metricOf(discrepancy float64) float64 { return gw.Result{Discrepancy: discrepancy}.Metric() }
 

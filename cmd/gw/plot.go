@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 
 	"github.com/gromov/gromov/cmd/gw/internal/picture"
 	"github.com/gromov/gromov/cmd/gw/internal/table"
 	"github.com/gromov/gromov/gw"
-	"github.com/gromov/gromov/gw/build"
 	"github.com/gromov/gromov/gw/embed"
 	"github.com/gromov/gromov/gw/match"
 )
@@ -31,6 +29,7 @@ func (s *session) checkPictures(first, second string, tables ...string) error {
 // An embeddedPlot shows barycenters as points in the plane.
 type embeddedPlot struct {
 	flags  *problemFlags
+	like   spaceDescription // of an input, whose kind of relations the spaces have
 	spaces []gw.Space
 	titles []string
 	// isPath says that the spaces share their points, so that each is turned to face the one before.
@@ -43,7 +42,7 @@ type embeddedPlot struct {
 
 // pathPlot shows a barycenter, or the frames of an interpolation at the given times.
 func pathPlot(flags *problemFlags, inputs []input, frames []gw.BarycenterResult, times []float64) embeddedPlot {
-	p := embeddedPlot{flags: flags, isPath: true}
+	p := embeddedPlot{flags: flags, like: inputs[0].description, isPath: true}
 	for i, frame := range frames {
 		title := "barycenter"
 		if times != nil {
@@ -51,7 +50,7 @@ func pathPlot(flags *problemFlags, inputs []input, frames []gw.BarycenterResult,
 		}
 		p.spaces, p.titles = append(p.spaces, frame.Space), append(p.titles, title)
 	}
-	if first := inputs[0].source.Table; flags.Input.As == table.Points && first.Cols == plane {
+	if first := inputs[0].source.Table; inputs[0].kind == table.Points && first.Cols == plane {
 		p.upright, _ = match.ProjectRows(frames[0].Plans[0], frames[0].Space.N, first.Data) // any orientation will do without it
 	}
 	return p
@@ -77,7 +76,7 @@ func (p embeddedPlot) scatter(ctx context.Context) (picture.Scatter, error) {
 	var previous, tints []float64
 	for i, space := range p.spaces {
 		shown := weightedPoints(space)
-		points, err := p.flags.embed(ctx, pick(space.C, space.N, shown, shown), len(shown))
+		points, err := p.flags.embed(ctx, p.like, pick(space.C, space.N, shown, shown))
 		if err != nil {
 			return nil, err
 		}
@@ -95,38 +94,6 @@ func (p embeddedPlot) scatter(ctx context.Context) (picture.Scatter, error) {
 		scatter[i], previous = picture.Panel{Title: p.titles[i], Points: points, Tints: tints}, points
 	}
 	return scatter, nil
-}
-
-// embed places n points in the plane by their relations, which it may overwrite.
-func (p *problemFlags) embed(ctx context.Context, relations []float64, n int) ([]float64, error) {
-	distances, err := p.distances(relations)
-	if err != nil {
-		return nil, err
-	}
-	embedding, err := embed.Distances(ctx, distances, n, plane, embed.Options{})
-	if isFatal(err) { // points that still creep are good enough to look at
-		return nil, err
-	}
-	return embedding.Points, nil
-}
-
-// distances undoes whatever made relations out of distances. It may overwrite them.
-func (p *problemFlags) distances(relations []float64) (distances []float64, err error) {
-	distances = relations
-	if sigma := p.Input.Gaussian; sigma > 0 || losses[p.Solver.Loss] == gw.KL {
-		if distances, err = build.InverseGaussian(relations, cmp.Or(sigma, 1)); err != nil {
-			return nil, err
-		}
-		if distances, err = build.CapInfinite(distances); err != nil {
-			return nil, err
-		}
-	}
-	if p.Input.metric() == squaredEuclidean {
-		for i, squared := range distances {
-			distances[i] = math.Sqrt(max(squared, 0)) // rounding can leave a zero slightly negative
-		}
-	}
-	return distances, nil
 }
 
 // weightedPoints lists the points that have weight. The others have no place.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gromov/gromov/cmd/gw/internal/budget"
 	"github.com/gromov/gromov/cmd/gw/internal/table"
+	"github.com/gromov/gromov/gw"
 )
 
 // A reader reads files as the flags say, and tells the session, which keeps outputs off them.
@@ -13,9 +15,13 @@ type reader struct {
 	session *session
 	flags   *problemFlags
 	options table.Options
+	form    spaceForm
 
 	featureColumns featureColumns
 }
+
+// A spaceForm turns a description into what the library takes.
+type spaceForm func(d spaceDescription, maxEntries int, memory budget.Budget) (gw.Space, error)
 
 // newReader takes the kinds of any files that --as does not describe.
 func (s *session) newReader(flags *problemFlags, otherKinds ...table.Kind) (*reader, error) {
@@ -28,7 +34,7 @@ func (s *session) newReader(flags *problemFlags, otherKinds ...table.Kind) (*rea
 	if f.OneHot && flags.Solver.FeatureWeight == 0 {
 		err = cmp.Or(err, refuse("--one-hot would be ignored; set --feature-weight above 0"))
 	}
-	return &reader{session: s, flags: flags, options: table.Options{
+	return &reader{session: s, flags: flags, form: spaceDescription.space, options: table.Options{
 		Header: f.Header, Index: f.Index, Delimiter: f.Delimiter, Decimal: f.Decimal, Condensed: f.Condensed,
 		NodeNames: f.NodeNames, ExactLabels: f.ExactLabels, MaxEntries: f.MaxEntries, Budget: s.budget,
 	}}, err
@@ -55,14 +61,16 @@ type pairFlags struct {
 	WeightsB  string      `placeholder:"FILE" group:"Input" help:"Weights of B's points (default: equal)."`
 	FeaturesA string      `placeholder:"FILE" group:"Input" xor:"a" help:"Features of A's points, one row each."`
 	FeaturesB string      `placeholder:"FILE" group:"Input" xor:"b" help:"Features of B's points, one row each."`
+	Anchors   []string    `placeholder:"A:B" group:"Solver" xor:"start" help:"Points known to correspond, by id or else by number from 1, as in 3:7,12:1. They choose the basin, and are not forced."`
 }
 
 // readPair reads two spaces, and returns the reader for any further files about their points.
-func (s *session) readPair(p pairFlags, flags *problemFlags) (r *reader, a, b input, err error) {
+func (s *session) readPair(p pairFlags, flags *problemFlags, form spaceForm) (r *reader, a, b input, err error) {
 	kindB := valueOr(p.AsB, flags.Input.As)
 	if r, err = s.newReader(flags, kindB); err != nil {
 		return nil, a, b, err
 	}
+	r.form = form
 	optionsA, optionsB := r.spaceOptions(flags.Input.As), r.spaceOptions(kindB)
 	if p.ColumnsB != nil || kindB != optionsA.As {
 		optionsB.Columns = p.ColumnsB
@@ -107,7 +115,7 @@ func (r *reader) describe(source table.Space, kind table.Kind, files pointFiles)
 func (r *reader) finish(inputs []input) error {
 	for i := range inputs {
 		in := &inputs[i]
-		space, err := in.description.space(r.options.MaxEntries, r.options.Budget)
+		space, err := r.form(in.description, r.options.MaxEntries, r.options.Budget)
 		if err != nil {
 			return fmt.Errorf("%s: %w", in.name, err)
 		}

@@ -54,13 +54,61 @@ func TestRecipeAlignsCells(t *testing.T) {
 		}
 		must(t, assay.Save(path))
 	}
+	types := strings.Repeat("stem\n", fork) + strings.Repeat("trunk\n", trunk-fork) + strings.Repeat("branch\n", cells-trunk)
+	writeFile(t, "rna_types.txt", types)
 	succeed(t, strings.Replace(lines[0], "--knn 109", "--knn 4", 1))
+	found, err := table.ReadLabels("atac_types.csv", cells, nil, table.Options{})
+	must(t, err)
+	wrong := 0
+	for cell, label := range strings.Fields(types) {
+		if found[cell] != label {
+			wrong++
+		}
+	}
+	if aligned := readTable(t, "aligned.npy"); wrong > cells/10 || aligned.Rows != cells || aligned.Cols != 10 {
+		t.Errorf("%d labels are wrong, and the projection is %d×%d", wrong, aligned.Rows, aligned.Cols)
+	}
 	var offset float64
 	for cell, partner := range partners(readTable(t, "plan.npy")) {
 		offset += math.Abs(float64(cell-partner)) / cells
 	}
 	if offset > 2 {
 		t.Errorf("cells are matched %g places from themselves on average", offset)
+	}
+}
+
+func TestRecipeMatchesMeshes(t *testing.T) {
+	lines := enterRecipe(t, "Match two meshes")
+	// A tapering strip, flat and rolled up, with more vertices than the dense solver is used for.
+	const length, width, n = 80, 12, 80 * 12
+	renamed := rand.New(rand.NewPCG(4, 4)).Perm(n)
+	var flat, flatFaces, rolledFaces strings.Builder
+	rolled := make([]string, n)
+	for v := range n {
+		x := float64(v / width)
+		y := float64(v%width) * (1 + x/length)
+		fmt.Fprintln(&flat, "v", x, y, 0)
+		rolled[renamed[v]] = fmt.Sprintln(20*math.Sin(x/20), y, 20*math.Cos(x/20))
+		if v%width > 0 && v >= width {
+			fmt.Fprintln(&flatFaces, "f", v+1, v, v-width, v-width+1)
+			fmt.Fprintln(&rolledFaces, 4, renamed[v], renamed[v-1], renamed[v-width-1], renamed[v-width])
+		}
+	}
+	writeFile(t, "first.obj", flat.String()+flatFaces.String())
+	writeFile(t, "second.off", fmt.Sprintln("OFF", n, (length-1)*(width-1), 0)+strings.Join(rolled, "")+rolledFaces.String())
+	anchors := fmt.Sprintf("--anchors 0:%d,%d:%d,%d:%d", renamed[0], width-1, renamed[width-1], n-1, renamed[n-1])
+	succeed(t, regexp.MustCompile(`--anchors \S+`).ReplaceAllString(lines[0], anchors))
+	var offset float64
+	for row := range strings.Lines(strings.TrimPrefix(readFile(t, "pairs.csv"), "source,target,mass\n")) {
+		var source, target int
+		var mass float64
+		_, err := fmt.Sscanf(row, "%d,%d,%g", &source, &target, &mass)
+		must(t, err)
+		partner := slices.Index(renamed, target)
+		offset += mass * math.Hypot(float64(source/width-partner/width), float64(source%width-partner%width))
+	}
+	if moved := readTable(t, "moved.csv"); offset > 1 || moved.Rows != n || moved.Cols != 3 {
+		t.Errorf("vertices are matched %g edges from themselves on average, and the projection is %d×%d", offset, moved.Rows, moved.Cols)
 	}
 }
 
@@ -125,9 +173,15 @@ func TestRecipeAddsNeurons(t *testing.T) {
 		}
 		writeFile(t, path, text)
 	}
+	classes := "cell_id,layer,dendrite_type\n"
+	for id := range 9 {
+		classes += fmt.Sprintf("%d,4,%s\n", 314804000+id, []string{"spiny", "aspiny"}[id%2])
+	}
+	writeFile(t, "labels.csv", classes)
 	for _, line := range lines {
 		succeed(t, line)
 	}
+	wantInFile(t, "map.svg", ">spiny (5)<", "no label (6)", "314804014")
 	wantText(t, "grown", readFile(t, "hundred.csv"), succeed(t, "pairwise cells.csv new.csv"))
 	wantText(t, "long", readFile(t, "cajal.csv"), succeed(t, "pairwise cells.csv new.csv --long"))
 }

@@ -63,7 +63,7 @@ func (c *pairwiseCommand) reuse(path string, job journal.Header, inputs []input,
 	}
 	return journal.ReadRecords(path, func(rec journal.Record) error {
 		rec.I, rec.J = positions[rec.I], positions[rec.J]
-		if c.isSymmetric() && rec.I > rec.J {
+		if c.Solver.isSymmetric() && rec.I > rec.J {
 			rec.I, rec.J = rec.J, rec.I
 		}
 		return take(rec)

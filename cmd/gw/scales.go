@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gromov/gromov/cmd/gw/internal/sample"
 	"github.com/gromov/gromov/gw"
 	"github.com/gromov/gromov/gw/build"
 )
@@ -40,11 +41,15 @@ func (r *reader) noteScales(inputs []input) {
 // typicalRelation returns the mean magnitude of the relations that are not 0, so that a sparse network
 // is no smaller than a dense one. It is 0 where there are none.
 func typicalRelation(space gw.Space) float64 {
-	if space.Points != nil && space.N > 1 {
+	if space.Points != nil && space.Relation != gw.Euclidean && space.N > 1 {
 		return meanSquaredDistance(space.Points, space.N) * float64(space.N) / float64(space.N-1)
 	}
+	relations := space.C
+	if relations == nil {
+		relations = sample.Row(space, 0) // one tells the order of magnitude
+	}
 	var total, count float64
-	for _, relation := range space.C {
+	for _, relation := range relations {
 		if relation != 0 {
 			total, count = total+math.Abs(relation), count+1
 		}

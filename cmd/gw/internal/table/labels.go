@@ -71,7 +71,7 @@ func readTextLabels(in input, n int, ids []string) ([]string, error) {
 		return nil, err
 	}
 	if idCell != noIDs && ids != nil {
-		if t.rows, err = t.rowsOf(ids, idCell); err != nil {
+		if t.rows, err = t.rowsOf(ids, idCell, in.AllowsGaps); err != nil {
 			return nil, err
 		}
 	}
@@ -150,7 +150,7 @@ func (t *labelTable) choices() string {
 }
 
 // rowsOf returns the row of each id, or the rows as they are if the ids of either side merely count.
-func (t *labelTable) rowsOf(ids []string, cell int) ([]row, error) {
+func (t *labelTable) rowsOf(ids []string, cell int, allowsGaps bool) ([]row, error) {
 	found := idsOf(cellsOf(t.rows, cell))
 	if all(ids, isPlainInteger) {
 		for i, id := range found {
@@ -167,6 +167,12 @@ func (t *labelTable) rowsOf(ids []string, cell int) ([]row, error) {
 		}
 		lineOf[id] = t.rows[i].line
 	}
+	// Two sets of row numbers, one from 0 and one from 1, share all but one id and are still no match.
+	if allowsGaps && !(len(found) == len(ids) && counts(found) && counts(ids)) {
+		if rows := t.rowsWithGaps(ids, found); rows != nil {
+			return rows, nil
+		}
+	}
 	order, err := positions(len(ids), found, ids)
 	switch {
 	case err != nil:
@@ -177,6 +183,23 @@ func (t *labelTable) rowsOf(ids []string, cell int) ([]row, error) {
 	return pick(t.rows, order), nil
 }
 
+// rowsWithGaps returns the row of each id, or an empty one. It returns nil if no id is among those found.
+func (t *labelTable) rowsWithGaps(ids, found []string) (rows []row) {
+	wanted := make(map[string]int, len(ids))
+	for i, id := range ids {
+		wanted[id] = i
+	}
+	for at, id := range found {
+		if i, isWanted := wanted[id]; isWanted {
+			if rows == nil {
+				rows = slices.Repeat([]row{{padding: t.width}}, len(ids))
+			}
+			rows[i] = t.rows[at]
+		}
+	}
+	return rows
+}
+
 func (t *labelTable) labels(cell int, opts Options) ([]string, error) {
 	labels := make([]string, len(t.rows))
 	vocabulary := NewVocabulary(opts)
@@ -185,6 +208,9 @@ func (t *labelTable) labels(cell int, opts Options) ([]string, error) {
 			return nil, t.checkWidth(r)
 		}
 		if labels[i] = labelOf(r.cell(cell)); labels[i] == "" {
+			if opts.AllowsGaps {
+				continue
+			}
 			return nil, r.at(cell).errorf("the label is empty; fill it in, with a word such as unknown")
 		}
 		if err := vocabulary.Add(labels[i]); err != nil {

@@ -49,6 +49,8 @@ type Options struct {
 
 	Budget  budget.Budget // of the whole command
 	Forbids bool          // whether the table is a cost, in which +Inf forbids a pair
+	// AllowsGaps lets a table of labels lack some ids or labels. Those get the label "".
+	AllowsGaps bool
 	// ExpectsCondensed says that the file is to be compared with condensed matrices, so that it needs no proof of being such.
 	ExpectsCondensed bool
 

@@ -20,6 +20,14 @@ func CheckPath(path string) error {
 	return err
 }
 
+// CheckTextPath is [CheckPath] for rows of ids or labels, such as [Pairs].
+func CheckTextPath(path string) error {
+	if ext := filepath.Ext(path); strings.EqualFold(ext, ".npy") || CheckPath(path) != nil {
+		return fmt.Errorf("%s: these rows have ids, and cannot be written as %s; use .csv", path, ext)
+	}
+	return nil
+}
+
 func writerFor(path string) (func(*Table, io.Writer) error, error) {
 	switch ext := filepath.Ext(path); strings.ToLower(ext) {
 	case ".csv", ".txt", "":
