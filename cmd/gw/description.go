@@ -197,7 +197,7 @@ func (d spaceDescription) nameOf(point int) string {
 // admitMatrix applies --max-entries and the budget before a matrix is allocated.
 func admitMatrix(entries string, rows, columns, maxEntries int, memory budget.Budget) error {
 	if limit := cmp.Or(maxEntries, table.DefaultMaxEntries); rows > limit/columns {
-		return refuse("%d×%d %s exceed the limit of %d entries that --max-entries sets", rows, columns, entries, limit)
+		return reworded{fmt.Sprintf("%d×%d %s exceed the limit of %d entries that --max-entries sets", rows, columns, entries, limit), gw.ErrTooLarge}
 	}
 	return memory.AdmitInput(budget.Floats(rows, columns))
 }

@@ -43,7 +43,7 @@ Examples:
 func (c *distanceCommand) Run(s *session) error {
 	r, inputA, inputB, err := s.readPair(c.pairFlags, &c.problemFlags, spaceDescription.space)
 	if err != nil {
-		return err
+		return suggestMatch(err)
 	}
 	a, b, sidesErr := c.Transfer.read(r, inputA, inputB, c.PlotMatch)
 	cost, costErr := r.matrix(c.Cost, inputA.axis(), inputB.axis(), true)
@@ -70,10 +70,8 @@ func (c *distanceCommand) Run(s *session) error {
 		result, err = gw.Distance(ctx, a.Space, b.Space, opt)
 		return explain(err, a.input, b.input)
 	})
-	if errors.Is(outcome, gw.ErrTooLarge) {
-		return fmt.Errorf("%w; gw match needs no dense plan", outcome)
-	} else if isFatal(outcome) {
-		return outcome
+	if isFatal(outcome) {
+		return suggestMatch(outcome)
 	}
 
 	plan := newTable(result.Plan, a.axis(), b.pointIDs)
@@ -89,6 +87,13 @@ func (c *distanceCommand) Run(s *session) error {
 		c.drawPlan(c.Plot, a.input, b.input, plan),
 		outcome,
 	)
+}
+
+func suggestMatch(err error) error {
+	if errors.Is(err, gw.ErrTooLarge) {
+		return fmt.Errorf("%w; gw match takes points, meshes and graphs without a matrix", err)
+	}
+	return err
 }
 
 // transfer writes and draws what is read off the plan's arcs. They take thrice a dense plan's memory, so only if asked.

@@ -24,6 +24,8 @@ var mapFixtures = map[string]string{
 	"cut.csv":       "first_object,second_object,gw_distance\na,b,1\na,c\n",
 	"minus.csv":     "first_object,second_object,gw_distance\na,b,-1\n",
 	"bare.csv":      "first_object,second_object,gw_distance\n",
+	"some.csv":      "Cluster,ID,Note\n7,c,x\n,a,y\n",
+	"blank.csv":     "id,type,x\na,,1\n",
 	"from0.csv":     ",kind\n0,p\n1,q\n2,q\n",
 	"clash.csv":     "a,p\na,q\n",
 	"ragged.csv":    "a,p\nb\nc,q\n",
@@ -76,6 +78,8 @@ func TestMapEstimatesMissingPairs(t *testing.T) {
 	wantText(t, "ids", strings.Join(readTable(t, "xy.csv").RowIDs, ""), "abcde")
 	wantInFile(t, "map.svg", "no matrix holds them: 1.", "&lt;glia&gt; (2)", "no label (3)")
 	wantInFile(t, "heat.svg", ">e<")
+	succeed(t, "map old.csv --plot map.svg --labels some.csv")
+	wantInFile(t, "map.svg", ">7 (1)<", "no label (2)")
 	succeed(t, "map squares.csv --plot map.svg --labels from0.csv")
 	wantInFile(t, "map.svg", ">p (1)<", ">q (2)<")
 }
@@ -138,6 +142,7 @@ func TestMapRefusals(t *testing.T) {
 		labelled + "absent.csv":                         "absent.csv",
 		labelled + "kinds.csv:type":                     `there is no single column "type"`,
 		labelled + "kinds.csv -o kinds.csv":             "is an input",
+		labelled + "blank.csv":                          "blank.csv: column 2 is empty",
 		labelled + "clash.csv":                          `clash.csv: line 2, column 1: the id "a" is also on line 1`,
 		labelled + "ragged.csv":                         "ragged.csv: line 2",
 		labelled + "uneven.csv":                         "uneven.csv: found 2 labels, want 3",

@@ -72,7 +72,7 @@ func TestMatchFormsNoMatrix(t *testing.T) {
 	writeCloud(t, "a.npy", 1200, 1)
 	for _, flags := range []string{"--metric euclidean --scale max", "--metric cosine", "--knn 8 --cap-unreachable --scale mean"} {
 		line := "--as points --max-entries 1000000 a.npy a.npy " + flags
-		expect(t, t.Context(), exitBadInput, "distance "+line, "--max-entries")
+		expect(t, t.Context(), exitBadInput, "distance "+line, "--max-entries", "gw match takes")
 		if got := decode[matchReport](t, "match "+line); got.Arcs < 1200 || !(math.Abs(got.Discrepancy) < 0.01) {
 			t.Errorf("%s: a copy has %d arcs and a discrepancy of %v", flags, got.Arcs, got.Discrepancy)
 		}

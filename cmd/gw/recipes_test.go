@@ -128,7 +128,9 @@ func TestRecipeAlignsNetworks(t *testing.T) {
 	writeFile(t, "first.csv", first.String())
 	writeFile(t, "second.csv", second.String()+"0,9\n5,7\n30,41\n")
 	succeed(t, lines[0])
-	wantText(t, "partners", fmt.Sprint(partners(readTable(t, "plan.csv"))), fmt.Sprint(renamed))
+	for node, partner := range renamed {
+		wantInFile(t, "pairs.csv", fmt.Sprintf("\n%d,%d,0.01666", node, partner))
+	}
 }
 
 func TestRecipeClassifiesGraphs(t *testing.T) {

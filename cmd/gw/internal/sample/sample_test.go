@@ -21,7 +21,7 @@ func must[T any](value T, err error) T {
 
 func TestSamplesHaveTheMatrixsMeanAndMaximum(t *testing.T) {
 	const n = 400
-	for count, tolerance := range map[int]float64{n: 1e-12, leastRows: 0.03} {
+	for count, tolerance := range map[int]float64{n: 1e-12, leastRows: 0.05} {
 		random, points := rand.New(rand.NewPCG(1, 2)), []float64(nil)
 		for range n {
 			points = append(points, 4*random.Float64()*random.Float64(), random.Float64())

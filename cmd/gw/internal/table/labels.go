@@ -106,6 +106,9 @@ func (t *labelTable) takeHeader(in input, n int, ids []string) {
 	isUnique := !slices.Contains(cellsOf(t.rows[1:], len(top.cells)-1), top.lastCell())
 	isNamed := top.cells[0] == "" || !isPlainInteger(in.column) && in.column != "" && slices.Contains(top.cells, in.column) ||
 		isUnique && (top.cells[0] == cornerName || namesIDColumn(top) && len(t.rows) != n || labelsName.MatchString(top.lastCell()))
+	if in.AllowsGaps && isUnique && slices.ContainsFunc(top.cells, idColumnName.MatchString) { // the count of rows then tells nothing
+		isNamed = true
+	}
 	switch {
 	case in.Header == No:
 	case above.quoted && len(above.cells) == t.width-1 && !isNamed: // R leaves out the corner
@@ -216,6 +219,9 @@ func (t *labelTable) labels(cell int, opts Options) ([]string, error) {
 		if err := vocabulary.Add(labels[i]); err != nil {
 			return nil, r.at(cell).errorf("%w", err)
 		}
+	}
+	if all(labels, func(label string) bool { return label == "" }) {
+		return nil, fmt.Errorf("column %d is empty; name that of the labels after the file, as in FILE:COLUMN", cell+1)
 	}
 	return labels, nil
 }
