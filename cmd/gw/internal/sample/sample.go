@@ -90,7 +90,11 @@ func rowsOf(space gw.Space) rowFunc {
 
 func (rows rowFunc) pool(points []int) (relations []float64) {
 	for _, point := range points {
-		relations = append(relations, rows(point)...)
+		row := rows(point)
+		if relations == nil {
+			relations = make([]float64, 0, len(points)*len(row))
+		}
+		relations = append(relations, row...)
 	}
 	return slices.DeleteFunc(relations, func(relation float64) bool { return math.IsInf(relation, 1) })
 }
