@@ -10,17 +10,18 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-var (
+const (
 	// A space gets landmarkEntries/N landmarks, from leastLandmarks to mostLandmarks. The least are enough to
-	// match poses of a mesh to 1% of its diameter. Small spaces can afford to resolve single points.
-	landmarkEntries, leastLandmarks, mostLandmarks = 600_000, 96, 192
+	// match poses of a mesh to about 1% of its diameter, and small spaces can afford more.
+	landmarkEntries, leastLandmarks, mostLandmarks = 2_500_000, 96, 192
 	// The model keeps one direction for landmarksPerRank. Fainter ones fit the landmarks, and not the points between.
 	landmarksPerRank = 3
-)
-
-const (
+	// One of triedExtremes far points is nearly always at the end of the longest path.
+	triedExtremes = 6
 	// faint, over the greatest singular value, is one that float32 relations cannot resolve.
 	faint = 1e-6
+	// Principal axes cost the cube of the dimension, and beyond mostTurned say little.
+	mostTurned = 128
 	// pointsAtOnce keep their relations to the landmarks in the second-level cache.
 	pointsAtOnce = 512
 )
@@ -31,36 +32,44 @@ func landmarksFor(n int) int { return min(max(landmarkEntries/n, leastLandmarks)
 type Landmarks struct {
 	space     *Space
 	points    []int32
-	unit      float64 // bounds half of any relation
+	unit      float64 // about the longest relation
 	relations kernels.Matrix[float32]
 }
 
-// ChooseLandmarks takes each as far as can be from those before (Gonzalez, 1985).
+// ChooseLandmarks takes each as far as can be from those before (Gonzalez, 1985). The first is an end of the
+// longest path that a few such points show, which seldom depends on the order of the points.
 func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 	defer w.Release(w.Mark())
-	places := mem.Take[int32](w, s.Len())
+	places, nearest := mem.Take[int32](w, s.Len()), mem.Take[float64](w, s.N)
 	for i := range places {
 		places[i] = s.Place(int32(i))
 	}
-	nearest := s.Row(w, 0)
-	farthest := func() (point int32, distance float64) {
-		for i, place := range places {
-			if nearest[place] > distance {
-				point, distance = int32(i), nearest[place]
+	spread := func(first int32, count int) (points []int32, lastReach float64) {
+		mem.Fill(nearest, math.Inf(1))
+		for points = []int32{first}; len(points) < count && w.Err() == nil; {
+			s.source.lower(w, nearest, places[points[len(points)-1]])
+			next, reach := 0, 0.0
+			for i, place := range places {
+				if nearest[place] > reach {
+					next, reach = i, nearest[place]
+				}
 			}
+			if reach == 0 {
+				break
+			}
+			points, lastReach = append(points, int32(next)), reach
 		}
-		return point, distance
+		return points, lastReach
 	}
-	next, reach := farthest()
-	l := &Landmarks{space: s, points: []int32{next}, unit: cmp.Or(reach, 1)}
-	mem.Fill(nearest, math.Inf(1))
-	for len(l.points) < landmarksFor(s.N) && w.Err() == nil {
-		s.source.lower(w, nearest, places[next])
-		if next, reach = farthest(); reach == 0 {
-			break
+	l, first := &Landmarks{space: s}, int32(0)
+	extremes, _ := spread(0, 1+triedExtremes)
+	for _, extreme := range extremes[1:] {
+		if path, length := spread(extreme, 2); length > l.unit {
+			first, l.unit = path[1], length
 		}
-		l.points = append(l.points, next)
 	}
+	l.points, _ = spread(first, landmarksFor(s.N))
+	l.unit = cmp.Or(l.unit, 1)
 	l.relations = kernels.Dense(len(l.points), s.Len(), make([]float32, len(l.points)*s.Len()))
 	return l
 }
@@ -117,4 +126,5 @@ func (l *Landmarks) Factor(w *mem.Workspace, in *geometry.Input) {
 		kernels.Convert(t, relations, l.relations.Slice(0, count, first, end))
 		kernels.Gemm(t, true, true, 1, relations, right, 0, s.Vectors.Slice(first, end, s.Features, s.Vectors.Cols))
 	}
+	s.orient()
 }
