@@ -57,7 +57,7 @@ def pot_partial_fused(share: float, alpha: float) -> dict[str, Any]:
 
 
 def pot_partial_entropic(share: float, reg: float) -> dict[str, Any]:
-    plan = ot.gromov.entropic_partial_gromov_wasserstein(A, B, np.full(6, 1 / 6), np.full(7, 1 / 7), reg, share, tol=1e-12)
+    plan = ot.gromov.entropic_partial_gromov_wasserstein(A, B, ot.unif(6), ot.unif(7), reg, share, tol=1e-12)
     return {"Mass": share, "Epsilon": reg, "Plan": plan}
 
 
