@@ -70,6 +70,10 @@ var (
 				s.Features = append(s.Features, random.Float64())
 			}
 		}), gw.Options{FeatureWeight: 0.5}},
+		{"partial", distances, gw.Options{MarginalA: gw.Partial(0.7), MarginalB: gw.Partial(0.7)}},
+		{"free", distances, gw.Options{MarginalB: gw.Free()}},
+		{"unbalanced", distances, gw.Options{MarginalA: gw.RelativeUnbalanced(1), MarginalB: gw.RelativeUnbalanced(1)}},
+		{"unbalanced-entropic", distances, gw.Options{MarginalA: gw.RelativeUnbalanced(1), MarginalB: gw.RelativeUnbalanced(1), RelativeEpsilon: 0.1}},
 	}
 )
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 
 	"github.com/gromov/gromov/bench/internal/shape"
 	"github.com/gromov/gromov/gw"
@@ -18,6 +20,8 @@ type kind struct {
 	epsilon    float64
 	points     bool // squared distances, which gw takes as coordinates and POT as ready-made matrices
 	barycenter bool // of all the shapes; otherwise each is coupled with the next
+	// distort, if not nil, changes each sample of n planar points, and may give them more coordinates.
+	distort func(points []float64, random *rand.Rand) []float64
 }
 
 var (
@@ -30,8 +34,33 @@ var kinds = []kind{
 	{name: "entropic, KL", sizes: pairSizes, epsilon: shape.KLEpsilon, loss: gw.KL},
 	{name: "entropic, points", sizes: pairSizes, epsilon: 0.1, points: true},
 	{name: "unregularised", sizes: pairSizes},
+	{name: "entropic, full rank", sizes: pairSizes, epsilon: shape.SquareEpsilon, distort: roughen},
+	{name: "unregularised, full rank", sizes: pairSizes, distort: roughen},
+	{name: "unregularised, clusters", sizes: pairSizes, distort: part},
 	{name: "entropic barycenter", sizes: barycenterSizes, epsilon: shape.SquareEpsilon, barycenter: true},
 	{name: "unregularised barycenter", sizes: barycenterSizes, barycenter: true},
+}
+
+// roughen gives each point as many noisy coordinates as there are points, so that no low-rank model serves.
+func roughen(points []float64, random *rand.Rand) (rough []float64) {
+	n := len(points) / 2
+	deviation := (slices.Max(points) - slices.Min(points)) / 8
+	for point := range slices.Chunk(points, 2) {
+		rough = append(rough, point...)
+		for k := range n {
+			rough = append(rough, deviation*random.NormFloat64()/math.Sqrt(float64(k+1)))
+		}
+	}
+	return rough
+}
+
+// part moves every other point far away, which leaves the shapes far finer than the whole.
+func part(points []float64, _ *rand.Rand) []float64 {
+	far := 100 * (slices.Max(points) - slices.Min(points))
+	for k := 0; k < len(points); k += 4 {
+		points[k] += far
+	}
+	return points
 }
 
 // Entropic plans must be this close, in L1, to their marginals and to a fixed point. A barycenter's
@@ -67,6 +96,14 @@ func newProblem(k kind, n int) (*problem, error) {
 	}
 	for i, cloud := range clouds {
 		matrix := p.spaces[i].C
+		if k.distort != nil {
+			if matrix, err = build.Distances(k.distort(cloud, rand.New(rand.NewPCG(uint64(i), 0))), n, build.Euclidean); err == nil {
+				matrix, err = build.ScaleByMedian(matrix)
+			}
+			if p.spaces[i].C = matrix; err != nil {
+				return nil, err
+			}
+		}
 		if k.points {
 			p.spaces[i] = gw.Space{N: n, Points: cloud}
 			if matrix, err = build.Distances(cloud, n, build.SquaredEuclidean); err != nil {

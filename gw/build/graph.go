@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/gromov/gromov/gw/internal/check"
 	"github.com/gromov/gromov/gw/internal/fault"
@@ -34,4 +35,22 @@ func ShortestPaths(g Graph) ([]float64, error) {
 	dist := make([]float64, g.N*g.N)
 	graph.ShortestPaths(new(mem.Workspace), &g, dist)
 	return dist, nil
+}
+
+// PathsFrom returns a function that gives one row of [ShortestPaths] at a time, in memory linear in the graph.
+// Its result lasts until its next call, and its source must be a vertex.
+func PathsFrom(g Graph) (func(source int) []float64, error) {
+	if err := check.Count("Graph.N", g.N); err != nil {
+		return nil, err
+	}
+	if err := graph.Validate(&g, fault.Space("")); err != nil {
+		return nil, err
+	}
+	w := new(mem.Workspace)
+	lists, row := graph.ListsOf(w, &g, nil), make([]float64, g.N)
+	return func(source int) []float64 {
+		mem.Fill(row, math.Inf(1))
+		lists.Lower(w, row, int32(source))
+		return row
+	}, nil
 }

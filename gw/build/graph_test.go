@@ -59,6 +59,7 @@ func TestShortestPathsMatchFloydWarshall(t *testing.T) {
 					requireSymmetric(t, got, n)
 					g.Directed = true
 					requireClose(t, must(build.ShortestPaths(g)), floydWarshall(g))
+					requireClose(t, must(build.PathsFrom(g))(n-1), floydWarshall(g)[n*n-n:])
 				})
 			}
 		}

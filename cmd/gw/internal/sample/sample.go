@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gromov/gromov/gw"
+	"github.com/gromov/gromov/gw/build"
 )
 
 const (
@@ -70,7 +71,8 @@ type rowFunc func(point int) []float64
 
 func rowsOf(space gw.Space) rowFunc {
 	if space.Graph != nil {
-		return newPaths(space.Graph).from
+		rows, _ := build.PathsFrom(*space.Graph) // the readers make only valid graphs
+		return rows
 	}
 	row, width := make([]float64, space.N), len(space.Points)/space.N
 	return func(point int) []float64 {
