@@ -35,7 +35,7 @@ func (r results) solveChart(backend int) *plot.Plot {
 				speedUps = append(speedUps, plotter.XY{X: float64(s.n), Y: s.speedUp(backend)})
 			}
 		}
-		addSeries(p, k.name, speedUps, figure.Colors[i], i)
+		addSeries(p, k.name, speedUps, figure.Colors[i%len(figure.Colors)], i)
 	}
 	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(roundTicks)
 	p.Y.Min = min(1, p.Y.Min)
