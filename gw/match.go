@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 
+	"github.com/gromov/gromov/gw/internal/check"
 	"github.com/gromov/gromov/gw/internal/config"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
@@ -30,20 +30,25 @@ type Matching struct {
 //
 // That needs the square loss, and Points or the shortest paths of an undirected Graph. Small spaces, and all
 // others, get the plan of [Distance] if MaxEntries and MaxMemory allow. The marginals may be [Partial].
-// An iteration is one pass over the plan, and Tolerance bounds its relative decrease; 0 means 5e-4.
+// An iteration is one pass over the plan, and Tolerance bounds the relative decrease that further passes
+// would give; 0 means 5e-4.
 func Match(ctx context.Context, a, b Space, opt Options) (Matching, error) {
 	c, err := opt.config(new(loss.Loss))
 	if err := cmp.Or(err, checkContext(ctx), opt.checkMatch()); err != nil {
 		return Matching{}, err
 	}
 	inputs, unlimited := [2]geometry.Input{a.input(), b.input()}, c
-	unlimited.Limit = math.MaxInt
+	unlimited.Limit = check.Unlimited
 	var v config.Survey
 	if err := cmp.Or(v.Add(&unlimited, fault.Space("a"), inputs[0]), v.Add(&unlimited, fault.Space("b"), inputs[1])); err != nil {
 		return Matching{}, err
 	}
 	n, m := inputs[0].N, inputs[1].N
-	if obstacle := multiscale.Obstacle(&c, &inputs); obstacle != nil || multiscale.IsSmall(n, m) {
+	obstacle, overBudget := multiscale.Obstacle(&c, &inputs), error(nil)
+	if obstacle == nil {
+		overBudget = c.Budget.Check("the match", multiscale.Need(&c, &inputs))
+	}
+	if obstacle != nil || overBudget != nil || multiscale.IsSmall(n, m) {
 		matching, err := matchDensely(ctx, a, b, m, opt)
 		if !errors.Is(err, ErrTooLarge) {
 			return matching, err
@@ -52,7 +57,7 @@ func Match(ctx context.Context, a, b Space, opt Options) (Matching, error) {
 			return matching, fault.TooLarge("%v, so the plan must be dense, but %v", *obstacle, err)
 		}
 	}
-	if err := cmp.Or(checkAnchors(opt.Anchors, n, m), c.Budget.Check("the match", multiscale.Need(&c, &inputs))); err != nil {
+	if err := cmp.Or(checkAnchors(opt.Anchors, n, m), overBudget); err != nil {
 		return Matching{}, err
 	}
 	c.Search.Rule.Tolerance, c.Search.Rule.Observer = cmp.Or(opt.Tolerance, multiscale.DefaultTolerance), opt.observer()

@@ -278,3 +278,42 @@ func TestMatchRefusesWhatItCannotHonour(t *testing.T) {
 	a.Points[9] = math.Inf(1)
 	testkit.Refused(t, errorOf(gw.Match(background, a, a, gw.Options{})), gw.ErrInvalidInput, "a.Points[4,1] is +Inf")
 }
+
+func TestSampledValueHoldsWhereAFewPointsMakeMostOfIt(t *testing.T) {
+	testkit.Long(t)
+	random := seeded(11)
+	a, b := euclidean(cloud(random, 5000, 2)), euclidean(cloud(random, 5000, 2))
+	a.Points[0] = 1e3
+	m := matched(t, a, b, gw.Options{})
+	loss := func(from, to gw.Arc) float64 {
+		return math.Pow(math.Sqrt(squaredDistance(a.Points, a.Points, 2, from.Row, to.Row))-math.Sqrt(squaredDistance(b.Points, b.Points, 2, from.Col, to.Col)), 2)
+	}
+	outliers := 2 * sum(len(m.Arcs), func(k int) float64 { return m.Arcs[0].Mass * m.Arcs[k].Mass * loss(m.Arcs[0], m.Arcs[k]) })
+	checkClose(t, "the value", m.Discrepancy, outliers, 1e-3*outliers)
+}
+
+func TestPartialMatchIsNotBlurredByWhatItLeavesOut(t *testing.T) {
+	testkit.Long(t)
+	a, opt := cloud(seeded(12), 900, 2), gw.Options{MarginalB: gw.Partial(0.9), SingleStart: true}
+	with := func(outlier float64) float64 {
+		b := cloud(seeded(13), 900, 2)
+		b.Points[0] = outlier
+		m := matched(t, a, b, opt)
+		checkClose(t, "the reported value", m.Discrepancy, discrepancyOfArcs(a, b, m.Arcs, 0), 1e-6*m.Discrepancy)
+		return m.Discrepancy
+	}
+	testkit.AtMost(t, "the value with a far outlier, over that with a near one", with(1e4)/with(10), 1.5)
+}
+
+func TestMatchTakesAnyUnits(t *testing.T) {
+	in := func(unit float64) float64 {
+		a, b := cloud(seeded(14), 800, 2), cloud(seeded(15), 40, 2)
+		floats.Scale(unit, a.Points)
+		floats.Scale(unit, b.Points)
+		return matched(t, a, b, gw.Options{}).Discrepancy / math.Pow(unit, 4)
+	}
+	checkClose(t, "the value in huge units", in(1e73), in(1), 1e-3*in(1))
+	long := neighbours(cloud(seeded(14), 800, 2))
+	floats.Scale(1e160, long.Graph.Lengths)
+	testkit.Refused(t, errorOf(gw.Match(background, long, long, gw.Options{})), gw.ErrInvalidInput, "a has a path of length")
+}

@@ -10,11 +10,14 @@ import (
 // DefaultLimit is the Limit unless the caller sets another.
 const DefaultLimit Limit = 1 << 28
 
+// Unlimited allows any shape, for a call that forms no matrix.
+const Unlimited Limit = -1
+
 // A Limit is the most entries that one matrix may have.
 type Limit int
 
 // Allows reports whether a rows×cols matrix is within the limit, without overflow.
-func (l Limit) Allows(rows, cols int) bool { return rows < 1 || cols <= int(l)/rows }
+func (l Limit) Allows(rows, cols int) bool { return rows < 1 || l == Unlimited || cols <= int(l)/rows }
 
 // Refuse returns the error for a matrix that a caller's own limit does not allow.
 // what is a string, a fault.Place or a fault.Phrase.

@@ -71,7 +71,7 @@ func (s *Space) Open(w *mem.Workspace, place fault.Place, in *geometry.Input, fe
 		return nil
 	}
 	g := &network{number: mem.Take[int32](w, in.N), edges: len(in.Graph.Edges)}
-	if err := graph.Spread(w, in.Graph, place, s.Kept, g.number); err != nil {
+	if err := graph.NumberConnected(w, in.Graph, place, s.Kept, g.number); err != nil {
 		return err
 	}
 	g.lists, s.source = graph.ListsOf(w, in.Graph, g.number), g

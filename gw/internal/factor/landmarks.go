@@ -31,6 +31,7 @@ func landmarksFor(n int) int { return min(max(landmarkEntries/n, leastLandmarks)
 // Landmarks are points of a space with their relations to all.
 type Landmarks struct {
 	space     *Space
+	places    []int32 // of the space's points
 	points    []int32
 	unit      float64 // about the longest relation
 	relations kernels.Matrix[float32]
@@ -40,7 +41,7 @@ type Landmarks struct {
 // longest path that a few such points show, which seldom depends on the order of the points.
 func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 	defer w.Release(w.Mark())
-	places, nearest := mem.Take[int32](w, s.Len()), mem.Take[float64](w, s.N)
+	places, nearest := make([]int32, s.Len()), mem.Take[float64](w, s.N)
 	for i := range places {
 		places[i] = s.Place(int32(i))
 	}
@@ -61,7 +62,7 @@ func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 		}
 		return points, lastReach
 	}
-	l, first := &Landmarks{space: s}, int32(0)
+	l, first := &Landmarks{space: s, places: places}, int32(0)
 	extremes, _ := spread(0, 1+triedExtremes)
 	for _, extreme := range extremes[1:] {
 		if path, length := spread(extreme, 2); length > l.unit {
@@ -74,6 +75,9 @@ func (s *Space) ChooseLandmarks(w *mem.Workspace) *Landmarks {
 	return l
 }
 
+// Longest returns about the longest relation.
+func (l *Landmarks) Longest() float64 { return l.unit }
+
 // Len returns the number of landmarks.
 func (l *Landmarks) Len() int { return len(l.points) }
 
@@ -81,14 +85,8 @@ func (l *Landmarks) Len() int { return len(l.points) }
 func (l *Landmarks) Measure(w *mem.Workspace, k int) {
 	defer w.Release(w.Mark())
 	row, stored, scale := l.space.Row(w, l.points[k]), l.relations.Row(k), 1/l.unit
-	if numbers := l.space.source.numbers(); numbers != nil {
-		for i, at := range l.space.Kept {
-			stored[i] = float32(row[numbers[at]] * scale)
-		}
-		return
-	}
-	for i, at := range l.space.Kept {
-		stored[i] = float32(row[at] * scale)
+	for i, place := range l.places {
+		stored[i] = float32(row[place] * scale)
 	}
 }
 

@@ -46,16 +46,16 @@ func notRows(place fault.Place, values, n int) error {
 	return fault.Invalid("%v has %d values; %d points need a multiple of %[3]d", place, values, n)
 }
 
-// largest bounds entries so that products of two, and sums of those, stay finite.
-const largest = 1e150
+// Largest bounds entries so that products of two, and sums of those, stay finite.
+const Largest = 1e150
 
-var relationRange = check.Range{Min: -largest, Max: largest, Cure: cureRelation}
+var relationRange = check.Range{Min: -Largest, Max: Largest, Cure: cureRelation}
 
 func cureRelation(entry float64) fault.Phrase {
 	if math.IsInf(entry, 0) {
 		return fault.Say("if the graph is disconnected, cap its distances with %v", check.CapInfinite)
 	}
-	return cureNumber(entry, largest)
+	return cureNumber(entry, Largest)
 }
 
 func cureNumber(entry, limit float64) fault.Phrase {
@@ -68,15 +68,15 @@ func cureNumber(entry, limit float64) fault.Phrase {
 	return fault.Say("beyond ±%.3g the discrepancy could overflow, so use larger units", limit)
 }
 
-// pointLimit bounds coordinates so that their squared distances are within largest.
-func pointLimit(dimension int) float64 { return math.Sqrt(largest / float64(4*dimension)) }
+// pointLimit bounds coordinates so that their squared distances are within Largest.
+func pointLimit(dimension int) float64 { return math.Sqrt(Largest / float64(4*dimension)) }
 
 // CheckNumbers validates the Points of the kept points, and their Features if those count.
 func (in *Input) CheckNumbers(place fault.Place, kept []int, features bool) error {
 	if err := checkRows(place.In("Points"), in.Points, in.N, kept, pointLimit(len(in.Points)/in.N)); err != nil || !features {
 		return err
 	}
-	return checkRows(place.In("Features"), in.Features, in.N, kept, largest)
+	return checkRows(place.In("Features"), in.Features, in.N, kept, Largest)
 }
 
 // checkRows requires the kept ones of n rows to be within ±limit.

@@ -103,8 +103,8 @@ func stripRows(n int) int { return min(n, max(stripEntries/n, leastStripRows)) }
 
 // The acceptable values of a loss's f and h: those that the square loss has on acceptable entries.
 var (
-	rangeOfF = check.Range{Min: -4 * largest * largest, Max: 4 * largest * largest}
-	rangeOfH = check.Range{Min: -4 * largest, Max: 4 * largest}
+	rangeOfF = check.Range{Min: -4 * Largest * Largest, Max: 4 * Largest * Largest}
+	rangeOfH = check.Range{Min: -4 * Largest, Max: 4 * Largest}
 )
 
 // applyLoss writes h(C) to the space's matrix and returns its range, and finds the mean of f(C).

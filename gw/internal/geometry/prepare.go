@@ -77,5 +77,5 @@ func (s preparer) setFeatures(features []float64) error {
 		s.Features.clear()
 		return nil
 	}
-	return s.Features.set(s.w, &s.Measure, s.Place.In("Features"), features, largest)
+	return s.Features.set(s.w, &s.Measure, s.Place.In("Features"), features, Largest)
 }

@@ -65,7 +65,7 @@ func (s preparer) writeOut(in *Input) error {
 	defer w.Release(w.Mark())
 	var err error
 	if paths {
-		err = graph.Spread(w, in.Graph, s.Place, s.Kept, mem.Take[int32](w, in.N))
+		err = graph.NumberConnected(w, in.Graph, s.Place, s.Kept, mem.Take[int32](w, in.N))
 	} else if in.Graph == nil {
 		err = in.CheckNumbers(s.Place, s.Kept, false)
 	}

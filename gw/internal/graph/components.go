@@ -12,9 +12,9 @@ import (
 // mostNamed components are enough to show whether there is one main part.
 const mostNamed = 5
 
-// Spread numbers the vertices of a graph in the order of a breadth-first search that ignores directions, which
+// NumberConnected numbers the vertices of a graph in the order of a breadth-first search that ignores directions, which
 // keeps neighbours close in memory. It refuses a graph in which the kept vertices are not all connected.
-func Spread(w *mem.Workspace, g *Graph, space fault.Place, kept []int, number []int32) error {
+func NumberConnected(w *mem.Workspace, g *Graph, space fault.Place, kept []int, number []int32) error {
 	defer w.Release(w.Mark())
 	l := ListsOf(w, &Graph{N: g.N, Edges: g.Edges}, nil)
 	order, counts := mem.Take[int32](w, g.N)[:0], mem.Zeros[int32](w, g.N)

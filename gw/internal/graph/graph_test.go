@@ -43,13 +43,13 @@ func TestPathsAgreeWithFloydAndWarshall(t *testing.T) {
 	}
 }
 
-func TestSpreadNumbersNeighboursClosely(t *testing.T) {
+func TestNeighboursGetCloseNumbers(t *testing.T) {
 	const n = 50
 	order, g, number := testkit.Random(2).Perm(n), graph.Graph{N: n}, make([]int32, n)
 	for k := 1; k < n; k++ {
 		g.Edges = append(g.Edges, graph.Edge{From: order[k], To: order[k-1]})
 	}
-	testkit.OK(t, graph.Spread(testkit.Workspace(t), &g, fault.Space("a"), order, number))
+	testkit.OK(t, graph.NumberConnected(testkit.Workspace(t), &g, fault.Space("a"), order, number))
 	for _, e := range g.Edges {
 		testkit.Close(t, "the gap between two neighbours", math.Abs(float64(number[e.From]-number[e.To])), 1.5, 0.5)
 	}

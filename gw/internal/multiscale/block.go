@@ -1,8 +1,10 @@
 package multiscale
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
@@ -78,12 +80,12 @@ func (s *blockSolver) solve(w *mem.Workspace, m *matcher, block []placed, flows 
 	for _, f := range s.local {
 		flows = append(flows, simplex.Flow{Row: rows.nodes[f.Row], Col: cols.nodes[f.Col], Units: f.Units})
 	}
-	return flows, (rise + s.gainOf(gain)) / float64(m.total), nil
+	return flows, (rise + s.gainOf(gain)) * (mostUnits / float64(m.total)), nil
 }
 
 func (s *blockSolver) gainOf(gain mem.Matrix) (total float64) {
 	for _, f := range s.local {
-		total += float64(f.Units) * gain.Data[int(f.Row)*gain.Stride+int(f.Col)]
+		total += float64(f.Units) / mostUnits * gain.Data[int(f.Row)*gain.Stride+int(f.Col)]
 	}
 	return total
 }
@@ -96,14 +98,14 @@ func (s *blockSolver) pose(w *mem.Workspace, m *matcher) (gain mem.Matrix, poten
 	kernels.Gemm(t, false, false, 1, x, m.tangent.cross, 0, f)
 	var own [2][]float64
 	if s.nodes[1].isPartial {
-		own[0] = quadraticForms(w, x, m.tangent.own[0])
+		own[0] = forms(w, x, m.tangent.own[0], x)
 	}
 	if s.nodes[0].isPartial {
-		own[1] = quadraticForms(w, y, m.tangent.own[1])
+		own[1] = forms(w, y, m.tangent.own[1], y)
 	}
 	// About the block's centre the gain keeps its digits. What that takes off a row or a column shows only
 	// against being left out.
-	centreF, centreY := centre(w, f), centre(w, y)
+	centres := [2][]float64{removeMean(w, f), removeMean(w, y)}
 	for side := range s.nodes {
 		if nodes := &s.nodes[side]; nodes.isPartial {
 			nodes.nodes = append(nodes.nodes, leftOut)
@@ -111,11 +113,17 @@ func (s *blockSolver) pose(w *mem.Workspace, m *matcher) (gain mem.Matrix, poten
 	}
 	gain = mem.TakeMatrix[float64](w, len(s.nodes[0].nodes), len(s.nodes[1].nodes))
 	kernels.Gemm(t, false, true, 1, f, y, 0, gain.Slice(0, n, 0, k))
-	for i, cost := range own[0] {
-		gain.Row(i)[k] = cost - own[0][0] - kernels.Dot(t, f.Row(i), centreY)
+	for side, vectors := range [...]mem.Matrix{f, y} {
+		for i := range own[side] {
+			own[side][i] -= kernels.Dot(t, vectors.Row(i), centres[1-side])
+		}
+		s.rein(w, own[side], side, gain.Slice(0, n, 0, k))
 	}
-	for j, cost := range own[1] {
-		gain.Row(n)[j] = cost - own[1][0] - kernels.Dot(t, y.Row(j), centreF)
+	for i, leaving := range own[0] {
+		gain.Row(i)[k] = leaving
+	}
+	if own[1] != nil {
+		copy(gain.Row(n), own[1])
 	}
 	if gain.Rows > n && gain.Cols > k { // mass between the two leftOut would add to the plan's
 		gain.Row(n)[k] = 0
@@ -137,12 +145,30 @@ func (s *blockSolver) pose(w *mem.Workspace, m *matcher) (gain mem.Matrix, poten
 		}
 		s.masses[flow.Row] += flow.Units
 		s.masses[gain.Rows+int(flow.Col)] += flow.Units
-		potential[flow.Col] -= float64(flow.Units) * gain.Row(int(flow.Row))[flow.Col] / 2
+		potential[flow.Col] -= float64(flow.Units) / mostUnits * gain.Row(int(flow.Row))[flow.Col] / 2
 	}
 	for j, mass := range s.masses[gain.Rows:] {
-		potential[j] /= float64(mass)
+		potential[j] /= float64(mass) / mostUnits
 	}
 	return gain, potential
+}
+
+// rein measures what the nodes of a side gain by being left out from the most that a matched one would, and
+// cuts down what is more than any partner could make up. An outlier's would blur all the block's other gains.
+func (s *blockSolver) rein(w *mem.Workspace, leaving []float64, side int, gain mem.Matrix) {
+	if leaving == nil {
+		return
+	}
+	threshold := slices.Min(leaving)
+	for k := range s.local {
+		if f := &s.local[k]; f.Row != leftOut && f.Col != leftOut {
+			threshold = max(threshold, leaving[*nodeOn(f, side)])
+		}
+	}
+	low, high, _ := kernels.Range(&w.Team, gain)
+	for i := range leaving {
+		leaving[i] = min(leaving[i]-threshold, cmp.Or(2*(high-low), math.MaxFloat64))
+	}
 }
 
 // gather returns the vectors of the numbered nodes, in memory that the caller releases.
@@ -154,8 +180,8 @@ func (n *numbering) gather(w *mem.Workspace, vectors mem.Matrix) mem.Matrix {
 	return own
 }
 
-// centre takes the mean off the rows of x, and returns it in memory that the caller releases.
-func centre(w *mem.Workspace, x mem.Matrix) []float64 {
+// removeMean takes the mean off the rows of x, and returns it in memory that the caller releases.
+func removeMean(w *mem.Workspace, x mem.Matrix) []float64 {
 	mean, ones := mem.Zeros[float64](w, x.Cols), mem.Ones[float64](w, x.Rows)
 	kernels.VecMat(&w.Team, mean, ones, x)
 	mem.Rescale(&w.Team, mean, 1/float64(x.Rows), mean)
@@ -163,12 +189,12 @@ func centre(w *mem.Workspace, x mem.Matrix) []float64 {
 	return mean
 }
 
-// quadraticForms returns x·form·xᵀ for each row x, in memory that the caller releases.
-func quadraticForms(w *mem.Workspace, x, form mem.Matrix) []float64 {
-	values, images := mem.Take[float64](w, x.Rows), mem.TakeOperand[float64](w, x.Rows, x.Cols)
+// forms returns x·form·yᵀ for each row of x and of y, in memory that the caller releases.
+func forms(w *mem.Workspace, x, form, y mem.Matrix) []float64 {
+	values, images := mem.Take[float64](w, x.Rows), mem.TakeOperand[float64](w, x.Rows, y.Cols)
 	kernels.Gemm(&w.Team, false, false, 1, x, form, 0, images)
 	for i := range values {
-		values[i] = kernels.Dot(&w.Team, x.Row(i), images.Row(i))
+		values[i] = kernels.Dot(&w.Team, images.Row(i), y.Row(i))
 	}
 	return values
 }

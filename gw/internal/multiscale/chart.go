@@ -83,10 +83,17 @@ func whiten(w *mem.Workspace, moments mem.Matrix, means []float64) (root, invers
 
 // project returns the products of some axes with the flows' vectors on a side, in memory that the caller releases.
 func (p *pairing) project(w *mem.Workspace, flows []simplex.Flow, side int, axes mem.Matrix) mem.Matrix {
-	vectors, products := mem.TakeOperand[float64](w, len(flows), axes.Cols), mem.TakeOperand[float64](w, len(flows), directions)
-	for i := range flows {
-		copy(vectors.Row(i), p.sides[side].centroids.Row(int(max(*end(&flows[i], side), 0))))
-	}
-	kernels.Gemm(&w.Team, false, true, 1, vectors, axes, 0, products)
+	products := mem.TakeOperand[float64](w, len(flows), directions)
+	kernels.Gemm(&w.Team, false, true, 1, p.vectorsOf(w, flows, side), axes, 0, products)
 	return products
+}
+
+// vectorsOf returns those of the flows' nodes on a side, in memory that the caller releases. A flow without one gets any.
+func (p *pairing) vectorsOf(w *mem.Workspace, flows []simplex.Flow, side int) mem.Matrix {
+	centroids := &p.sides[side].centroids
+	vectors := mem.TakeOperand[float64](w, len(flows), centroids.Cols)
+	for i := range flows {
+		copy(vectors.Row(i), centroids.Row(int(max(*nodeOn(&flows[i], side), 0))))
+	}
+	return vectors
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-// search solves the problem between the first level's centroids by the default search, and sets the tangent and
-// the chart to those of its plan. The flows are then one step from there.
+// search solves the problem between the first level's centroids by the default search, and sets the tangent to
+// that of its plan. The flows are then one step from there.
 func (m *matcher) search(anchors [][2]int) error {
 	c, a, b := *m.config, &m.sides[0], &m.sides[1]
 	c.Search.Rule = stop.Rule{Tolerance: coarseTolerance, MaxIterations: coarseIterations}
@@ -29,7 +29,7 @@ func (m *matcher) search(anchors [][2]int) error {
 	err := m.pool.Alone(m.ctx, func(w *mem.Workspace, own *worker) error {
 		for side := range spaces {
 			how := c.Geometry(loss.Role(side), m.sides[1-side].nodes(), &own.numberer)
-			if err := spaces[side].Prepare(w, places[side], m.sides[side].summary(w), how); err != nil {
+			if err := spaces[side].Prepare(w, spaceNames[side], m.sides[side].summary(w), how); err != nil {
 				return cmp.Or(w.Err(), err)
 			}
 		}
@@ -45,7 +45,7 @@ func (m *matcher) search(anchors [][2]int) error {
 			flows = append(flows, simplex.Flow{Row: int32(at / b.nodes()), Col: int32(at % b.nodes()), Units: int64(mass * float64(m.total))})
 		}
 	}
-	m.measure(flows)
+	m.linearise(flows)
 	_, err = m.pass(len(m.flows))
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
+	"github.com/gromov/gromov/kernels"
 )
 
 // A conclusion turns a matcher's last flows into what the caller gets.
@@ -23,8 +24,9 @@ type conclusion struct {
 // result spreads the plan over the points, if it has not come down to them, and values it.
 func (m conclusion) result(cause error) (r Result, err error) {
 	a, b := &m.sides[0], &m.sides[1]
-	exact := a.Exact && b.Exact && m.flows != nil
-	if m.flows == nil {
+	clustered := m.flows != nil
+	exact := a.Exact && b.Exact && clustered
+	if !clustered {
 		a.weigh(m.total)
 		b.weigh(m.total)
 		m.flows = m.anyPlan()
@@ -34,14 +36,14 @@ func (m conclusion) result(cause error) (r Result, err error) {
 			m.flows = shareOut(m.flows, side, s.starts, s.units)
 		}
 	}
+	a.centroids, b.centroids = a.Vectors, b.Vectors
 	if exact && cause != nil { // the moments are those of a coarser level
-		a.centroids, b.centroids = a.Vectors, b.Vectors
-		m.measure(m.flows)
+		m.linearise(m.flows)
 	}
 	m.placed, m.flows = nil, slices.DeleteFunc(m.flows, func(f simplex.Flow) bool {
 		return f.Row == leftOut || f.Col == leftOut || float64(f.Units) < simplex.Dust*float64(min(a.units[f.Row], b.units[f.Col]))
 	})
-	if r.Discrepancy = m.tangent.value; !exact || r.Discrepancy < fewDigits*m.tangent.size {
+	if r.Discrepancy = m.tangent.value; !exact || r.Discrepancy <= fewDigits*m.tangent.size {
 		r.Discrepancy, r.StandardError, err = m.sample(fault.Fatal(cause) != nil)
 		r.Discrepancy, r.StandardError = m.fuse(r.Discrepancy), (1-m.config.FeatureWeight)*r.StandardError
 	}
@@ -117,11 +119,38 @@ func (m conclusion) sample(late bool) (mean, standardError float64, err error) {
 			mean += masses[k] * loss
 		}
 	default:
+		if !late && slices.Max(losses) > fewDigits*m.tangent.size && m.featureWeight < 1 {
+			model := m.modelLosses()
+			for k, arc := range drawn {
+				losses[k] -= model[arc]
+			}
+			mean = kernels.Dot(new(kernels.Team), masses, model)
+		}
 		for pair := range slices.Chunk(losses, 2) {
 			mean, standardError = mean+(pair[0]+pair[1])/float64(draws), math.Hypot(standardError, (pair[0]-pair[1])/float64(draws))
 		}
 	}
-	return mean, standardError, err
+	return max(mean, 0), standardError, err
+}
+
+// modelLosses returns each arc's loss with all, in the model. Their mean is known, so the sample need only
+// find the model's error, which stays small even where a few far points make most of the loss.
+func (m conclusion) modelLosses() (losses []float64) {
+	features, at := m.sides[0].Features, &m.tangent
+	relations := func(form mem.Matrix) mem.Matrix { return form.Slice(features, form.Rows, features, form.Cols) }
+	m.finish(func(w *mem.Workspace) {
+		for flows := range slices.Chunk(m.flows, flowsAtOnce) {
+			mark := w.Mark()
+			x, y := m.vectorsOf(w, flows, 0), m.vectorsOf(w, flows, 1)
+			x, y = x.Slice(0, x.Rows, features, x.Cols), y.Slice(0, y.Rows, features, y.Cols)
+			first, second, cross := forms(w, x, relations(at.own[0]), x), forms(w, y, relations(at.own[1]), y), forms(w, x, relations(at.cross), y)
+			for k := range flows {
+				losses = append(losses, (first[k]+second[k]-cross[k])/(2*(1-m.featureWeight)))
+			}
+			w.Release(mark)
+		}
+	})
+	return losses
 }
 
 // draw returns an even count of arcs, two from each stratum, or all arcs if they are fewer.

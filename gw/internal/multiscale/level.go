@@ -25,6 +25,9 @@ type side struct {
 
 func (s *side) nodes() int { return len(s.starts) - 1 }
 
+// share returns that of the side's caps which a plan fills.
+func (s *side) share() float64 { return cmp.Or(s.rule.Share, 1) }
+
 // weigh gives the points integer masses that add up to a total, or caps that add up to more.
 func (s *side) weigh(total int64) {
 	s.units = make([]int64, s.Len())
@@ -32,8 +35,7 @@ func (s *side) weigh(total int64) {
 		mem.Fill(s.units, total/n) // so that a plan between equal sizes can be a permutation
 		return
 	}
-	share := cmp.Or(s.rule.Share, 1)
-	sum, heaviest := simplex.Quantise(s.units, s.Weights, float64(total)/share)
+	sum, heaviest := simplex.Quantise(s.units, s.Weights, float64(total)/s.share())
 	if sum < total || !s.rule.IsRelaxed() {
 		// Rounding is spread over the points, in so far as they can take it.
 		each := (total - sum) / int64(len(s.units))
@@ -62,8 +64,8 @@ func (s *side) masses() []int64 {
 	return masses
 }
 
-// halve splits the nodes of more than a size, and returns each old node's first child, and the end of the last's.
-func (s *side) halve(size int32) (children []int32) {
+// splitNodes halves the nodes of more than a size, and returns each old node's first child, and the end of the last's.
+func (s *side) splitNodes(size int32) (children []int32) {
 	starts := make([]int32, 0, min(2*s.nodes(), s.Len())+1)
 	children = make([]int32, len(s.starts))
 	for node, first := range s.starts[:s.nodes()] {
@@ -84,8 +86,8 @@ func (s *side) largestNode() (size int32) {
 	return size
 }
 
-// centre finds the nodes' centroids.
-func (s *side) centre() {
+// findCentroids finds the nodes' centroids.
+func (s *side) findCentroids() {
 	if s.nodes() == s.Len() {
 		s.centroids = s.Vectors
 		return
@@ -107,8 +109,8 @@ func (s *side) centre() {
 	}
 }
 
-// end returns a flow's node on a side.
-func end(f *simplex.Flow, side int) *int32 {
+// nodeOn returns a flow's node on a side.
+func nodeOn(f *simplex.Flow, side int) *int32 {
 	if side == 0 {
 		return &f.Row
 	}
@@ -119,13 +121,13 @@ func end(f *simplex.Flow, side int) *int32 {
 func group(flows []simplex.Flow, side, nodes int) (grouped []simplex.Flow, starts []int32) {
 	grouped, starts = make([]simplex.Flow, len(flows)), make([]int32, nodes+3)
 	for k := range flows {
-		starts[*end(&flows[k], side)+3]++
+		starts[*nodeOn(&flows[k], side)+3]++
 	}
 	for node := range nodes + 2 {
 		starts[node+1] += starts[node]
 	}
 	for k := range flows {
-		next := &starts[*end(&flows[k], side)+2]
+		next := &starts[*nodeOn(&flows[k], side)+2]
 		grouped[*next], *next = flows[k], *next+1
 	}
 	return grouped, starts[1 : nodes+2]
@@ -161,7 +163,7 @@ func shareGrouped(flows []simplex.Flow, starts []int32, side int, children []int
 					child, room = child+1, masses[child+1]
 				}
 				f := own[k]
-				*end(&f, side), f.Units = child, min(left, room)
+				*nodeOn(&f, side), f.Units = child, min(left, room)
 				shared, left, room = append(shared, f), left-f.Units, room-f.Units
 			}
 		}

@@ -7,7 +7,6 @@
 package multiscale
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -33,7 +32,7 @@ type Result struct {
 	Discrepancy, StandardError float64
 }
 
-var places = [2]fault.Place{fault.Space("a"), fault.Space("b")}
+var spaceNames = [2]fault.Place{fault.Space("a"), fault.Space("b")}
 
 // A worker's memory serves the coarse search or the blocks.
 type worker struct {
@@ -66,9 +65,9 @@ func Obstacle(c *config.Config, inputs *[2]geometry.Input) *fault.Phrase {
 	case c.Cost != nil:
 		reason = fault.Say("%v has no low rank", fault.Name("Cost"))
 	case a != "":
-		reason = fault.Say("%v has no low-rank model (%s)", places[0], a)
+		reason = fault.Say("%v has no low-rank model (%s)", spaceNames[0], a)
 	case b != "":
-		reason = fault.Say("%v has no low-rank model (%s)", places[1], b)
+		reason = fault.Say("%v has no low-rank model (%s)", spaceNames[1], b)
 	default:
 		return nil
 	}
@@ -122,17 +121,17 @@ func (m *matcher) finish(step func(*mem.Workspace)) {
 func (m *matcher) open(inputs *[2]geometry.Input, anchors [][2]int) error {
 	err := m.each(len(m.sides), func(_ *mem.Workspace, _ *worker, side int) error {
 		s := &m.sides[side]
-		if err := s.Open(new(mem.Workspace), places[side], &inputs[side], m.config.UsesFeatures()); err != nil {
+		if err := s.Open(new(mem.Workspace), spaceNames[side], &inputs[side], m.config.UsesFeatures()); err != nil {
 			return err
 		}
 		s.rule, s.starts = m.config.Marginals[side], []int32{0, int32(s.Len())}
-		return pair.CheckAnchors(&s.Measure, places[side], side, anchors)
+		return pair.CheckAnchors(&s.Measure, spaceNames[side], side, anchors)
 	})
 	if err != nil {
 		return err
 	}
 	a, b := &m.sides[0], &m.sides[1]
-	m.total = int64(mostUnits / (1/cmp.Or(a.rule.Share, 1) + 1/cmp.Or(b.rule.Share, 1)))
+	m.total = int64(mostUnits / (1/a.share() + 1/b.share()))
 	if both := int64(a.Len()) * int64(b.Len()); both < m.total {
 		m.total -= m.total % both
 	}
@@ -147,7 +146,9 @@ func (m *matcher) factor(inputs *[2]geometry.Input) error {
 		if s := &m.sides[side]; s.Exact {
 			s.FromPoints(w, &inputs[side])
 		} else {
-			landmarks[side] = s.ChooseLandmarks(w)
+			if landmarks[side] = s.ChooseLandmarks(w); landmarks[side].Longest() > geometry.Largest {
+				return fault.Invalid("%v has a path of length %g, beyond which the discrepancy could overflow; use larger units", spaceNames[side], landmarks[side].Longest())
+			}
 			counts[side] = landmarks[side].Len()
 		}
 		return w.Err()
@@ -198,7 +199,7 @@ func (m *matcher) cluster() error {
 		s.Rearrange(splitters[side].order)
 		s.weigh(m.total)
 		s.starts = starts[side]
-		s.centre()
+		s.findCentroids()
 		return nil
 	})
 	m.flows = m.anyPlan()
@@ -210,7 +211,7 @@ func (m *matcher) anyPlan() []simplex.Flow {
 	flows, masses := []simplex.Flow{{Units: m.total}}, [2][]int64{m.sides[0].masses(), m.sides[1].masses()}
 	for side := range m.sides {
 		spare := simplex.Flow{Row: leftOut, Col: leftOut, Units: m.sides[side].unitsOf(0, int32(m.sides[side].Len())) - m.total}
-		if *end(&spare, side) = 0; spare.Units > 0 {
+		if *nodeOn(&spare, side) = 0; spare.Units > 0 {
 			flows = append(flows, spare)
 		}
 	}
@@ -220,12 +221,11 @@ func (m *matcher) anyPlan() []simplex.Flow {
 	return flows
 }
 
-// measure sets the moments, the tangent and the chart to those of some flows.
-func (m *matcher) measure(flows []simplex.Flow) {
+// linearise sets the moments and the tangent to those of some flows.
+func (m *matcher) linearise(flows []simplex.Flow) {
 	m.moments = m.newMoments()
 	m.finish(func(w *mem.Workspace) {
 		m.addMoments(w, m.moments, flows)
 		m.tangent = m.tangentAt(w, m.moments)
-		m.chart = m.chartAt(w, m.moments, m.tangent.cross)
 	})
 }

@@ -71,7 +71,10 @@ func (m *matcher) random(task int) *rand.Rand {
 func (m *matcher) improve(w *mem.Workspace, s *blockSolver, c *chunk, part []placed, size int, random *rand.Rand) error {
 	if len(part) > size {
 		first, second := cut(part, random)
-		return cmp.Or(m.improve(w, s, c, first, size, random), m.improve(w, s, c, second, size, random))
+		if err := m.improve(w, s, c, first, size, random); err != nil {
+			return err
+		}
+		return m.improve(w, s, c, second, size, random)
 	}
 	if err := w.Err(); err != nil || len(part) == 0 {
 		return err

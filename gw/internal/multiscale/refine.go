@@ -24,9 +24,14 @@ func (m *matcher) refine() error {
 	}
 }
 
-// converge takes passes until one gains little.
+// converge takes passes until all further ones would gain little.
 func (m *matcher) converge(monitor *stop.Monitor, finest bool) error {
-	m.finish(func(w *mem.Workspace) { m.chart = m.chartAt(w, m.moments, m.tangent.cross) })
+	if err := m.pool.Alone(m.ctx, func(w *mem.Workspace, _ *worker) error {
+		m.chart = m.chartAt(w, m.moments, m.tangent.cross)
+		return w.Err()
+	}); err != nil {
+		return err
+	}
 	size := m.blockSize()
 	for pass, last := 1, math.Inf(1); ; pass++ {
 		rise, err := m.pass(size)
@@ -64,9 +69,9 @@ func (m *matcher) descend() (halved bool) {
 	before := [2]mem.Matrix{m.sides[0].centroids, m.sides[1].centroids}
 	_ = m.each(len(m.sides), func(_ *mem.Workspace, _ *worker, side int) error {
 		if s := &m.sides[side]; s.nodes() < s.Len() {
-			children[side] = s.halve(max(s.largestNode()/2, 1))
+			children[side] = s.splitNodes(max(s.largestNode()/2, 1))
 			masses[side] = s.masses()
-			s.centre()
+			s.findCentroids()
 		}
 		return nil
 	})
@@ -109,12 +114,13 @@ func (m *matcher) preference(w *mem.Workspace, side int, partners mem.Matrix) fu
 			}
 			if last = node; m.sides[side].rule.IsRelaxed() {
 				mark := w.Mark()
-				costs := quadraticForms(w, nodes.Slice(int(node), int(node)+2, 0, nodes.Cols), m.tangent.own[side])
+				both := nodes.Slice(int(node), int(node)+2, 0, nodes.Cols)
+				costs := forms(w, both, m.tangent.own[side], both)
 				own = costs[0] - costs[1]
 				w.Release(mark)
 			}
 		}
-		partner := *end(&f, 1-side)
+		partner := *nodeOn(&f, 1-side)
 		if partner == leftOut {
 			return own
 		}

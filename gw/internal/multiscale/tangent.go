@@ -92,5 +92,11 @@ func (p *pairing) tangentAt(w *mem.Workspace, moments mem.Matrix) (at tangent) {
 	}
 	at.size = term(&at.own[0], 0, 0, 1) + term(&at.own[1], 1, 1, 1)
 	at.value = max(at.size-term(&at.cross, 0, 1, 2), 0)
+	for side := range p.sides {
+		if s := &p.sides[side]; s.Exact { // a part far from its space's centre has terms that cancel within its own
+			own := p.part(moments, side, side)
+			at.size += (1 - share) * own.Row(s.Axes)[s.Axes]
+		}
+	}
 	return at
 }

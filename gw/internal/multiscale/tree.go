@@ -24,7 +24,7 @@ func newSplitter(s *factor.Space, featureWeight float64) *splitter {
 	mem.Fill(sp.stretch, 1)
 	variance := 0.0
 	for axis := s.Features; axis < s.Axes; axis++ {
-		_, along := sp.moments(sp.order, axis, len(sp.order)/sampledPoints+1)
+		_, along := sp.meanAndVariance(sp.order, axis, len(sp.order)/sampledPoints+1)
 		variance += along
 	}
 	// A gain is about 4·variance·u·u′ from the relations, and 2·x·x′ from the features.
@@ -33,8 +33,8 @@ func newSplitter(s *factor.Space, featureWeight float64) *splitter {
 	return sp
 }
 
-// moments returns the mean and the variance along an axis, of every step-th point.
-func (s *splitter) moments(points []int32, axis, step int) (mean, variance float64) {
+// meanAndVariance returns those along an axis, of every step-th point.
+func (s *splitter) meanAndVariance(points []int32, axis, step int) (mean, variance float64) {
 	origin, count := s.vectors.Row(int(points[0]))[axis], 0.0
 	for k := 0; k < len(points); k += step {
 		x := s.vectors.Data[int(points[k])*s.vectors.Stride+axis] - origin
@@ -112,7 +112,7 @@ func (s *splitter) halve(first, end int) {
 	}
 	points, keys, widest, width := s.order[first:end], s.keys[first:end], 0, 0.0
 	for axis, stretch := range s.stretch {
-		if _, variance := s.moments(points, axis, len(points)/halvingSample+1); stretch*stretch*variance > width {
+		if _, variance := s.meanAndVariance(points, axis, len(points)/halvingSample+1); stretch*stretch*variance > width {
 			widest, width = axis, stretch*stretch*variance
 		}
 	}

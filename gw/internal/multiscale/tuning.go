@@ -58,7 +58,7 @@ const (
 const (
 	// One below fewDigits of its terms has cancelled too many, and is found from the relations instead.
 	fewDigits = 1e-8
-	// A sample takes about samplingEffort distances, and at least leastDraws for an error of a few percent.
+	// A sample takes about samplingEffort distances, and at least leastDraws, which show its error too.
 	// After a deadline it takes lateEffort, and at least the two draws that give a standard error.
 	samplingEffort, leastDraws, lateEffort = 50_000_000, 128, 1_000_000
 )
