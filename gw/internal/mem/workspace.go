@@ -29,6 +29,7 @@ type Tally struct {
 	Sweeps         int   // of Sinkhorn's iteration
 	Factorisations int   // of its Hessian
 	Pivots         int   // of the simplex method
+	Priced         int   // whole rows, in search of those
 	Swaps          int   // of two rows or columns of a plan
 	Starts         int   // of a descent
 }
@@ -36,7 +37,7 @@ type Tally struct {
 // Add adds another tally to this one.
 func (t *Tally) Add(other Tally) {
 	*t = Tally{t.Single + other.Single, t.Double + other.Double, t.Sweeps + other.Sweeps,
-		t.Factorisations + other.Factorisations, t.Pivots + other.Pivots, t.Swaps + other.Swaps, t.Starts + other.Starts}
+		t.Factorisations + other.Factorisations, t.Pivots + other.Pivots, t.Priced + other.Priced, t.Swaps + other.Swaps, t.Starts + other.Starts}
 }
 
 // Start begins a call, as [kernels.Team.Start] does.
