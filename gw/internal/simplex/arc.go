@@ -8,8 +8,14 @@ type Arc struct {
 	Mass     float64
 }
 
+// Longer sums than plainTerms are taken by halves, so that their rounding does not grow with the arcs.
+const plainTerms = 32
+
 // Dot returns the inner product of a sparse plan with m.
 func Dot(arcs []Arc, m mem.Matrix) (sum float64) {
+	if half := len(arcs) / 2; len(arcs) > plainTerms {
+		return Dot(arcs[:half], m) + Dot(arcs[half:], m)
+	}
 	for _, arc := range arcs {
 		sum += arc.Mass * *arc.in(m)
 	}

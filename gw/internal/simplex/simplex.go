@@ -39,6 +39,9 @@ type Solver struct {
 	cursor  int       // the row to price next
 	rowBest []float64 // of the block of rows being priced
 	start   start
+
+	lists []shortlist // by row, if they serve
+	due   int         // rows to price in whole before the lists are tried again
 }
 
 // Potential returns the column potentials h: every row uses only its greatest gain[i,j] + h[j].
@@ -48,6 +51,7 @@ func (s *Solver) Potential() []float64 { return s.potential[s.n:][:s.m] }
 // It stops early, with a feasible plan, if the team is interrupted.
 func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 	s.gain = mem.Widened(gain)
+	s.readLists()
 	for coarse := math.Inf(1); ; coarse = s.largest {
 		// A huge gain that has since left the basis must not blur the small ones.
 		s.price()
@@ -64,20 +68,31 @@ func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 }
 
 // improve goes on through the rows, a block at a time, until one has an entry that gains, and pivots on
-// the best entry of that block. It reports whether there was one.
+// the best entry of that block. It reports whether there was one. Shortlists come first, and once they
+// have nothing to offer, every row is priced in whole.
 func (s *Solver) improve() bool {
+	if len(s.lists) > 0 && s.due <= 0 {
+		if s.improveListed() {
+			return true
+		}
+		s.due = s.n
+	}
 	t, columns := &s.w.Team, s.potential[s.n:]
 	for left := s.n; left > 0; {
 		first, end := s.cursor, min(s.cursor+len(s.rowBest), s.n)
-		s.cursor, left = end%s.n, left-(end-first)
+		s.cursor, left, s.due = end%s.n, left-(end-first), s.due-(end-first)
 		block, best := s.gain.Slice(first, end, 0, s.gain.Cols), s.rowBest[:end-first]
 		for row := first; row < end; row++ {
 			if s.nodes[row].child == none { // pivots pass over the leaves
 				s.inherit(int32(row))
 			}
 		}
+		s.w.Tally.Priced += len(best)
 		kernels.RowMax(t, best, 1, block, columns)
 		if row := kernels.ArgMax(t, best, s.potential[first:end], leastImprovement*s.largest); row != none {
+			if len(s.lists) > 0 {
+				s.mend(first, best)
+			}
 			s.pivot(int32(first+row), int32(s.n+kernels.ArgMax(t, block.Row(row), columns, math.Inf(-1))))
 			return true
 		}
@@ -131,6 +146,7 @@ func (s *Solver) ResetUnits(w *mem.Workspace, masses []int64, gain kernels.Matri
 	mem.Fill(s.nodes, node{parent: none, child: none, next: none, previous: none})
 	s.allocate(h)
 	s.connect(h)
+	s.draw(h)
 }
 
 // Quantise turns masses into integers, with so many for 1. It gives each at least one unit, and returns their total and the heaviest.

@@ -1,6 +1,7 @@
 package simplex_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -54,4 +55,27 @@ func TestBasisAndPotentialsSavePivots(t *testing.T) {
 	testkit.AtMost(t, "pivots from potentials", pivots(start(w, gain, p, q, s.Potential())), cold*2/3)
 	gain = testkit.Map(gain, func(x float64) float64 { return x + 0.01*r.Float64() })
 	testkit.AtMost(t, "pivots from the last basis", pivots(s), cold/10)
+}
+
+// nearness returns the gain of random points in a square against others, which is less the further apart they are.
+func nearness(seed uint64, n, m int) []float64 {
+	r := testkit.Random(seed)
+	x, y := testkit.Uniform(r, 2*n), testkit.Uniform(r, 2*m)
+	return testkit.Table(n, m, func(i, j int) float64 { return -math.Hypot(x[2*i]-y[2*j], x[2*i+1]-y[2*j+1]) })
+}
+
+func TestShortlistsSpareWholeRows(t *testing.T) {
+	const n, m = 3000, 120
+	w, p, q, gain := testkit.Workspace(t), testkit.Equal(n), testkit.Equal(m), nearness(3, n, m)
+	s := start(w, gain, p, q, make([]float64, m))
+	solve(t, s, gain, p, q)
+	testkit.AtMost(t, "rows priced", w.Tally.Priced, 12*n)
+	solve(t, s, nearness(4, n, m), p, q) // for which the lists are all wrong
+}
+
+func TestPoorPotentialsChooseNoShortlists(t *testing.T) {
+	const n = 200
+	w, p, gain := testkit.Workspace(t), testkit.Equal(n), nearness(5, n, n)
+	solve(t, start(w, gain, p, p, testkit.Map(testkit.Uniform(testkit.Random(6), n), func(x float64) float64 { return 100 * x })), gain, p, p)
+	testkit.AtMost(t, "pivots, each of which needs a whole row", w.Tally.Pivots, w.Tally.Priced/4)
 }
