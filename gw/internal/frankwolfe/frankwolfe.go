@@ -70,7 +70,8 @@ func (s *Solver) Jump(w *mem.Workspace, p *problem.Problem, by Method, hint mem.
 	return d.run(m, whole)
 }
 
-// A descent keeps the gains of the iterate and of the newest vertex.
+// A descent keeps the gains of the iterate and of the newest vertex. While it goes from vertex to vertex, as
+// most do, one matrix serves for both, and only the arcs of the plan are read or written.
 type descent struct {
 	*Solver
 	Method
@@ -78,9 +79,10 @@ type descent struct {
 	p  *problem.Problem
 	it *transport.Iterate
 
-	gain, vertexGain       mem.Matrix
-	target                 target
-	penalty, vertexPenalty float64
+	gain, vertexGain, spare mem.Matrix
+	atVertex                bool // the iterate is the last vertex, and gain is vertexGain
+	target                  target
+	penalty, vertexPenalty  float64
 }
 
 // A step goes the best share of the way to the vertex, or all of it.
@@ -92,18 +94,19 @@ const (
 )
 
 func (d *descent) run(m *stop.Monitor, first step) error {
-	if err := d.begin(); err != nil {
+	if err := d.begin(first); err != nil {
 		return err
 	}
 	for kind := first; ; kind = searched {
-		if err := d.nextVertex(); err != nil {
+		slope, err := d.nextVertex(kind)
+		if err != nil {
 			return err
 		}
 		rise := math.Inf(1)
 		if kind == searched {
-			rise = d.step()
+			rise = d.step(slope)
 		} else {
-			d.move(1)
+			d.moveToVertex()
 		}
 		limit := m.Count(d.p.Discrepancy(d.it.Value), d.relative(rise))
 		switch {
@@ -114,6 +117,7 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 			return d.w.Err()
 		default:
 			d.target.shortSteps = 0
+			d.separateGains()
 			if err := d.p.Evaluate(d.w, d.it, d.gain); err != nil {
 				return err
 			}
@@ -122,45 +126,71 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 }
 
 // begin makes the vertex the zero matrix.
-func (d *descent) begin() error {
+func (d *descent) begin(first step) error {
 	if err := d.w.Err(); err != nil {
 		return err
 	}
 	d.Oracle.Reset(d.w, &d.p.Sides, d.gain, d.it.Potential)
 	mem.Resize(d.gain.Rows+d.gain.Cols, &d.vertex, &d.previous)
-	d.vertex, d.vertexGain = d.vertex[:0], d.p.Take(d.w)
-	d.p.GainOf(d.w, d.vertexGain, nil)
+	if d.vertex, d.vertexGain = d.vertex[:0], d.gain; first == searched {
+		d.vertexGain, d.spare = d.p.Take(d.w), d.gain
+	}
 	return d.w.Err()
 }
 
-func (d *descent) nextVertex() error {
+// separateGains gives the iterate's gain a matrix of its own, whose entries are undefined if it had none.
+func (d *descent) separateGains() {
+	if d.spare.Rows == 0 {
+		d.spare = d.p.Take(d.w)
+	}
+	d.gain, d.atVertex = d.spare, false
+}
+
+// nextVertex returns the slope of φ on the way to it, if the step is to be searched.
+func (d *descent) nextVertex(kind step) (slope float64, err error) {
 	if err := d.Oracle.Solve(d.gain); err != nil {
-		return err
+		return 0, err
 	}
 	copy(d.it.Potential, d.Oracle.Potential())
 	d.vertex, d.previous = d.Oracle.Plan(d.previous[:0]), d.vertex
-	d.p.AddChange(d.w, d.vertexGain, d.previous, d.vertex)
+	if kind == searched {
+		slope = d.along(d.gain)
+	}
+	if len(d.previous) == 0 {
+		d.p.GainOf(d.w, d.vertexGain, d.vertex)
+	} else {
+		d.p.AddChange(d.w, d.vertexGain, d.previous, d.vertex)
+	}
 	if sides := &d.p.Sides; sides.ArePenalised() {
 		defer d.w.Release(d.w.Mark())
 		rows, cols := mem.Zeros[float64](d.w, d.gain.Rows), mem.Zeros[float64](d.w, d.gain.Cols)
 		simplex.AddSums(rows, cols, 1, d.vertex)
 		d.penalty, d.vertexPenalty = sides.PenaltyOf(d.w, d.it.Plan), sides.Rows.Penalty(rows)+sides.Cols.Penalty(cols)
 	}
-	return d.w.Err()
+	return slope, d.w.Err()
+}
+
+// along returns the inner product of a gain with the way from the iterate to the vertex.
+func (d *descent) along(gain mem.Matrix) float64 {
+	if d.atVertex {
+		return simplex.Dot(d.vertex, gain) - simplex.Dot(d.previous, gain)
+	}
+	return simplex.Dot(d.vertex, gain) - kernels.Dot(&d.w.Team, d.it.Plan.Data, gain.Data)
 }
 
 // step goes the best share of the way to the vertex, or to a blend of vertices, and returns how far φ rose.
-func (d *descent) step() (rise float64) {
-	t, plan := &d.w.Team, d.it.Plan.Data
-	way := line{slope: simplex.Dot(d.vertex, d.gain) - kernels.Dot(t, plan, d.gain.Data)}
-	way.curvature = simplex.Dot(d.vertex, d.vertexGain) - kernels.Dot(t, plan, d.vertexGain.Data) - way.slope
-	way.penalty = d.vertexPenalty - d.penalty
+func (d *descent) step(slope float64) (rise float64) {
+	way := line{slope, d.along(d.vertexGain) - slope, d.vertexPenalty - d.penalty}
 	if d.target.shortSteps >= zigzagSteps {
 		return d.stepConjugately(way)
 	}
 	length, rise := way.search()
-	if rise > 0 {
-		d.move(length)
+	switch {
+	case !(rise > 0): // which ends the descent, unless it escapes
+	case length == 1:
+		d.moveToVertex()
+	default:
+		d.moveTowardsVertex(length)
 	}
 	d.target.count(length)
 	return rise
@@ -177,15 +207,29 @@ func (l line) search() (length, rise float64) {
 	return length, length * (l.slope + length*l.curvature/2)
 }
 
-func (d *descent) move(length float64) {
-	t, plan := &d.w.Team, d.it.Plan
-	if length == 1 {
-		kernels.Copy(t, plan.Data, nil)
-		kernels.Copy(t, d.gain.Data, d.vertexGain.Data)
+func (d *descent) moveToVertex() {
+	if d.atVertex {
+		simplex.Add(d.it.Plan, -1, d.previous)
+		simplex.Add(d.it.Plan, 1, d.vertex)
 	} else {
-		kernels.Affine(t, plan, 1-length, plan, 0)
-		kernels.Axpby(t, d.gain.Data, 1-length, d.gain.Data, length, d.vertexGain.Data)
+		d.it.SetArcs(&d.w.Team, d.vertex)
 	}
+	d.gain, d.atVertex = d.vertexGain, true
+	d.p.ReadSparseValue(d.it, d.vertex, d.gain)
+}
+
+// moveTowardsVertex leaves the iterate as it is if it is interrupted.
+func (d *descent) moveTowardsVertex(length float64) {
+	t, plan := &d.w.Team, d.it.Plan
+	if d.atVertex { // the iterate's gain has been overwritten
+		d.separateGains()
+		kernels.Copy(t, d.gain.Data, d.vertexGain.Data)
+		if d.p.AddChange(d.w, d.gain, d.vertex, d.previous); d.w.Err() != nil {
+			return
+		}
+	}
+	kernels.Affine(t, plan, 1-length, plan, 0)
+	kernels.Axpby(t, d.gain.Data, 1-length, d.gain.Data, length, d.vertexGain.Data)
 	simplex.Add(plan, length, d.vertex)
 	d.p.ReadValue(t, d.it, d.gain)
 }

@@ -92,3 +92,27 @@ func TestJumpFollowsTheHint(t *testing.T) {
 	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, testkit.Matrix[float64](12, 12, diagonal), it, &m))
 	testkit.Same(t, "the plan", testkit.Flat(it.Plan), diagonal, 1e-14)
 }
+
+// A depthProbe is an oracle that notes the depth of the stack at each step.
+type depthProbe struct {
+	vertex.Oracle
+	w      *mem.Workspace
+	depths map[mem.Mark]bool
+}
+
+func (d *depthProbe) Solve(gain mem.Matrix) error {
+	d.depths[d.w.Mark()] = true
+	return d.Oracle.Solve(gain)
+}
+
+func TestWholeStepsTakeNoMatrix(t *testing.T) {
+	const n, cols = 200, 30
+	r, w := testkit.Random(5), testkit.Workspace(t)
+	p, it := testkit.Pose(t, testkit.Cloud(r, n, 3), testkit.Cloud(r, cols, 3), 0)
+	hint, m := testkit.Matrix[float64](n, cols, testkit.Uniform(r, n*cols)), testkit.Rule.Begin()
+	oracle := &depthProbe{w: w, depths: map[mem.Mark]bool{w.Mark(): true}}
+	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, frankwolfe.Method{Oracle: oracle}, hint, it, &m))
+	if m.Iterations < 3 || len(oracle.depths) > 1 {
+		t.Errorf("the stack had %d depths in %d steps, want one in several", len(oracle.depths), m.Iterations)
+	}
+}

@@ -114,3 +114,18 @@ func TestStructureMakesGainsCheap(t *testing.T) {
 		})
 	}
 }
+
+func TestAddChangeOnBasesPassesOnceOverTheGain(t *testing.T) {
+	const n, rank = 200, 4
+	r, w := testkit.Random(5), testkit.Workspace(t)
+	from, to := swapped(n)
+	points, matrix := testkit.Cloud(r, n, rank-2), testkit.Skewed(r, n)
+	for _, spaces := range [][2]geometry.Input{{points, matrix}, {matrix, points}, {points, points}} {
+		p, _ := testkit.Pose(t, spaces[0], spaces[1], 0)
+		gain, want := gainOf(t, w, p, from), gainOf(t, w, p, to)
+		w.Tally.Double = 0
+		p.AddChange(w, gain, from, to)
+		testkit.Same(t, "the gain", testkit.Flat(gain), testkit.Flat(want), n*n*1e-15)
+	}
+	testkit.AtMost(t, "multiply-adds", w.Tally.Double, (rank+1)*n*n)
+}

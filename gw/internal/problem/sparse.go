@@ -3,6 +3,7 @@ package problem
 import (
 	"slices"
 
+	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
@@ -20,8 +21,12 @@ func (p *Problem) GainOf(w *mem.Workspace, gain mem.Matrix, arcs []simplex.Arc) 
 }
 
 // AddChange turns the gain of one sparse plan into that of another. Both list their arcs in order.
-// On dense forms it costs a product only as deep as the rows in which they differ.
+// On dense forms it costs a product only as deep as the rows in which they differ, and on factored ones a
+// single pass over the gain.
 func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simplex.Arc) {
+	if slices.Equal(from, to) {
+		return
+	}
 	defer w.Release(w.Mark())
 	op := &p.full
 	sparse := op.A.IsSparse() && op.B.IsSparse()
@@ -32,7 +37,7 @@ func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simple
 		}
 		return
 	}
-	if sparse || op.A.IsSparse() || op.IsFactored() {
+	if op.A.IsSparse() && !op.IsFactored() {
 		change := p.Take(w)
 		kernels.Copy(&w.Team, change.Data, nil)
 		simplex.Add(change, 1, to)
@@ -40,8 +45,12 @@ func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simple
 		op.Gain(w, gain, gain, change)
 		return
 	}
-	addChange(w, gain, op.Weight, op.A.Sym, op.B.Sym, from, to)
-	if op.A.HasSkew() {
+	if op.IsFactored() {
+		y := reduceChange(w, &op.A, &op.B, from, to)
+		x := mem.TakeOperand[float64](w, y.Rows, y.Cols)
+		op.addCross(w, x, 1, y, 0)
+		op.Expand(w, gain, gain, 1, x)
+	} else if addChange(w, gain, op.Weight, op.A.Sym, op.B.Sym, from, to); op.A.HasSkew() {
 		addChange(w, gain, op.Weight, op.A.Skew, op.B.Skew, from, to)
 	}
 	if p.Self.Exist() {
@@ -50,6 +59,38 @@ func (p *Problem) AddChange(w *mem.Workspace, gain mem.Matrix, from, to []simple
 		simplex.AddSums(rows, cols, -1, from)
 		p.Self.addGain(w, gain, 1, rows, cols)
 	}
+}
+
+// reduceChange is [Operator.Reduce] for the difference of two sparse plans, in memory that the caller releases.
+func reduceChange(w *mem.Workspace, a, b *geometry.Form[float64], from, to []simplex.Arc) mem.Matrix {
+	half := mem.TakeOperand[float64](w, a.Rank(), b.Len())
+	kernels.Copy(&w.Team, half.Data, nil)
+	for row := 0; row < a.Len() && (row%changedRows != 0 || w.Err() == nil); row++ {
+		lost, gained := takeRow(&from, row), takeRow(&to, row)
+		if slices.Equal(lost, gained) {
+			continue
+		}
+		if !a.HasBasis() {
+			simplex.Add(half, 1, gained)
+			simplex.Add(half, -1, lost)
+			continue
+		}
+		for k := range half.Rows {
+			target, coordinate := half.Row(k), a.Basis.Row(k)[row]
+			for _, arc := range gained {
+				target[arc.Col] += coordinate * arc.Mass
+			}
+			for _, arc := range lost {
+				target[arc.Col] -= coordinate * arc.Mass
+			}
+		}
+	}
+	if !b.HasBasis() {
+		return half
+	}
+	y := mem.TakeOperand[float64](w, a.Rank(), b.Rank())
+	multiply(w, false, true, 1, half, b.Basis, 0, y)
+	return y
 }
 
 // addChange adds weight·a·change·bᵀ = weight·a[rows]ᵀ·(change[rows]·b), which holds for two

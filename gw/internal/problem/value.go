@@ -28,6 +28,14 @@ func (p *Problem) ReadValue(t *kernels.Team, it *transport.Iterate, gain mem.Mat
 	}
 }
 
+// ReadSparseValue is ReadValue for an iterate whose plan is these arcs.
+func (p *Problem) ReadSparseValue(it *transport.Iterate, arcs []simplex.Arc, gain mem.Matrix) {
+	it.Status, it.Value = transport.Evaluated, simplex.Dot(arcs, gain)/2
+	if p.HasLinear() {
+		it.Value += simplex.Dot(arcs, p.Linear) / 2
+	}
+}
+
 // Complete makes an iterate feasible and gives it its own value, if it lacks either.
 func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	p.MakeFeasible(w, it)
