@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math"
-
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/mirror"
 	"github.com/gromov/gromov/gw/internal/network"
@@ -16,6 +14,8 @@ type explorer struct {
 	prior    mem.Matrix // of annealing; no rows if there is none
 	rugged   bool       // no few directions hold the spaces
 	lastFine float64    // the headroom that was last annealed finely
+	alike    bool       // the means of the spaces' relations agree better than those of two samples of one shape
+	settled  bool       // further default starts could only find the best plan again
 	annealed bool       // the single start has run
 }
 
@@ -49,6 +49,9 @@ func (e *explorer) explore() {
 		e.persist()
 	}
 }
+
+// isOpen reports whether another of the default starts could do better, and there is time for it.
+func (e *explorer) isOpen() bool { return !e.settled && e.contest.isOpen() }
 
 func (e *explorer) isNetwork() bool { return e.p.A.Full.IsSparse() && e.p.B.Full.IsSparse() }
 
@@ -128,33 +131,4 @@ func (e *explorer) follow(it *transport.Iterate, schedule *mirror.Schedule) erro
 func (e *explorer) approach(it *transport.Iterate, schedule *mirror.Schedule, hint mem.Matrix) error {
 	schedule.From, schedule.To, schedule.Prior = max(schedule.From, e.p.Temperature), max(schedule.To, e.p.Temperature), e.prior
 	return e.mirror.Anneal(e.w, e.p, it, schedule, hint, &e.monitor)
-}
-
-func (e *explorer) enterFinely(start func(*transport.Iterate) error) {
-	it := e.begin()
-	e.finishFinely(it, e.run(it, start), alone)
-}
-
-// finishFinely is finish, and anneals the plan again if it has structure at a scale that annealing stopped
-// far above. A few huge entries that match, as between the parts of a disconnected graph, leave all the
-// other structure there.
-func (e *explorer) finishFinely(it *transport.Iterate, err error, starts tally) {
-	w, p := e.w, e.p
-	e.finish(it, err, starts)
-	fine := p.Headroom(it.Value)
-	if err != nil || p.Temperature > 0 || !e.isOpen() || fine >= fineScale*p.Size || fine <= finestScale*p.Size || math.Abs(fine-e.lastFine) <= agreement*fine {
-		return
-	}
-	defer w.Release(w.Mark())
-	hint, schedule := p.Take(w), annealing(p, fineHeat*fine, fineSpread*fine)
-	e.lastFine, e.monitor, schedule.Frozen = fine, e.Rule.Begin(), frozenChange
-	if it == e.best {
-		it = &e.spare
-		it.CopyFrom(&w.Team, e.best)
-	}
-	err = e.mirror.AnnealFinely(w, p, it, &schedule, hint, &e.monitor)
-	if err == nil {
-		err = e.conclude(it, hint, 0)
-	}
-	e.finish(it, err, starts)
 }

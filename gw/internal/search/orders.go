@@ -25,7 +25,6 @@ const (
 type likeness struct {
 	*explorer
 	headrooms [orderCount]float64 // that each order leaves; +Inf if it has been entered, or is no use
-	alike     bool                // the means of their relations agree better than those of two samples of one shape
 }
 
 func findLikeness(e *explorer) (l likeness) {
