@@ -8,7 +8,7 @@ import (
 // Reserve makes room for n rows and m columns.
 func (s *Solver) Reserve(r *mem.Room, n, m int) {
 	mem.Slices(r, n+m, &s.nodes)
-	if m >= leastListed {
+	if areListed(n, m) {
 		mem.Slices(r, n, &s.lists)
 	}
 	mem.Slices(r, n+m, &s.masses, &s.start.left)

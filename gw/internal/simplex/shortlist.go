@@ -10,8 +10,9 @@ import (
 
 const (
 	// A list of listLength holds a point's neighbours in few dimensions. Longer ones cost more to read than they
-	// save. Below leastListed columns, the kernels price a whole row about as fast.
-	listLength, leastListed = 5, 100
+	// save. Below leastListedCols, the kernels price a whole row about as fast, and so they do while the gain
+	// has under leastListedEntries and stays in the cache.
+	listLength, leastListedCols, leastListedEntries = 5, 100, 1 << 17
 	// Potentials that leave more than 1/mostUnlisted of the columns on no list are too poor to choose by.
 	mostUnlisted = 4
 	// rowsPerPoll hides the cost of reading the clock.
@@ -25,9 +26,11 @@ type shortlist struct {
 	col  [listLength]int32
 }
 
+func areListed(n, m int) bool { return m >= leastListedCols && n >= leastListedEntries/m }
+
 // draw lists each row's best columns under the potentials h, unless that would not pay.
 func (s *Solver) draw(h []float64) {
-	if s.lists = s.lists[:0]; s.m < leastListed {
+	if s.lists = s.lists[:0]; !areListed(s.n, s.m) {
 		return
 	}
 	mem.Resize(s.n, &s.lists)

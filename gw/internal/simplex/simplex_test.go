@@ -74,7 +74,7 @@ func TestShortlistsSpareWholeRows(t *testing.T) {
 }
 
 func TestPoorPotentialsChooseNoShortlists(t *testing.T) {
-	const n = 200
+	const n = 400
 	w, p, gain := testkit.Workspace(t), testkit.Equal(n), nearness(5, n, n)
 	solve(t, start(w, gain, p, p, testkit.Map(testkit.Uniform(testkit.Random(6), n), func(x float64) float64 { return 100 * x })), gain, p, p)
 	testkit.AtMost(t, "pivots, each of which needs a whole row", w.Tally.Pivots, w.Tally.Priced/4)
