@@ -13,14 +13,19 @@ func (s preparer) isLate() bool { return s.Len() > leastSampled && s.w.Err() != 
 func (s preparer) sample() measure.Measure {
 	sample := measure.Measure{N: s.Len(), Kept: mem.Take[int](s.w, samplePoints), Weights: mem.Take[float64](s.w, samplePoints)}
 	mem.Fill(sample.Weights, 1./samplePoints)
-	at, passed := 0, s.Weights[0]
-	for i := range sample.Kept {
-		for ; passed < (float64(i)+0.5)/samplePoints; passed += s.Weights[at] {
+	spread(sample.Kept, s.Weights)
+	return sample
+}
+
+// spread picks positions that lie at equal steps of the weights' running sum.
+func spread(picks []int, weights []float64) {
+	at, passed := 0, weights[0]
+	for i := range picks {
+		for ; passed < (float64(i)+0.5)/float64(len(picks)); passed += weights[at] {
 			at++
 		}
-		sample.Kept[i] = at
+		picks[i] = at
 	}
-	return sample
 }
 
 // onSample prepares s as if it had only the points of a sample. That gives it estimates of its moments,
