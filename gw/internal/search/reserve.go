@@ -35,6 +35,7 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 		s.field.Reserve(r, mostScouted)
 	}
 	s.spare.Reserve(r, n, m)
+	s.thinning.reserve(r, shape)
 	mem.Slices(r, n+m, &s.arcs)
 	descent := max(s.mirror.Reserve(r, shape), frankwolfe.Plans*shape.Plan()+shape.Change())
 

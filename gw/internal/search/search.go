@@ -51,6 +51,7 @@ type Solver struct {
 	small       problem.Dense
 	swapper     swap.Swapper
 	enumeration enumeration
+	thinning    thinning
 
 	contest contest
 	spare   transport.Iterate // for every start after the first
@@ -76,7 +77,9 @@ func (s *Solver) Solve(w *mem.Workspace, p *problem.Problem, best *transport.Ite
 		c.enter(c.solveLinear)
 		return c.outcome()
 	case best.Status == transport.Blank:
-		e.explore()
+		if !e.exploreThinned() {
+			e.explore()
+		}
 	default:
 		c.monitor = o.Rule.Begin()
 		if c.finish(best, c.run(best, c.refine), alone); o.Further {
