@@ -79,12 +79,18 @@ func (s *Space) findBasis(w *mem.Workspace, rank int, random *rand.PCG) (basis m
 		probe(s.dense.Skew, 1)
 	}
 	basis, faintness = orthonormalise(w, sketch, rankNoise*math.Sqrt(s.Square)*float64(n))
-	if basis.Rows < rank || s.dense.HasSkew() {
+	if basis.Rows < rank {
 		return basis, faintness
 	}
 	// A second product weighs the directions by their eigenvalues again, which sharpens the cut.
 	sharper := probes
 	kernels.Gemm(t, false, false, 1, basis, s.dense.Sym, 0, sharper)
+	if s.dense.HasSkew() { // the vectors take turns between P and Pᵀ, whose ranges may differ
+		for k := 1; k < rank; k += 2 {
+			mem.Rescale(t, basis.Row(k), -1, basis.Row(k))
+		}
+		kernels.Gemm(t, false, false, 1, basis, s.dense.Skew, 1, sharper)
+	}
 	return orthonormalise(w, sharper, 0)
 }
 
