@@ -12,4 +12,12 @@ func (s *Solver[F]) Reserve(r *mem.Room, n, m int) {
 	mem.Matrices(r, 3, m, &p.columns)
 	mem.Matrices(r, n, m, &p.kernel)
 	mem.Matrices(r, m, m, &s.newton.factor)
+	c, rank := &s.accelerator.coarse, coarseRank(m)
+	mem.Matrices(r, rank, m, &c.basis)
+	mem.Matrices(r, rank, rank, &c.hessian, &c.diagonal)
+}
+
+// CoarseScratch returns the float64s that a coarse space takes from the stack, beyond vectors.
+func CoarseScratch(n, m int) float64 {
+	return mem.Words(coarseRank(m), m) + mem.Words(n, coarseRank(m))
 }

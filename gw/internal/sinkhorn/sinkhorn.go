@@ -22,7 +22,8 @@ type Solver[F kernels.Float] struct {
 // Reset sets the marginals and forgets the potentials.
 func (s *Solver[F]) Reset(w *mem.Workspace, sides *marginal.Sides) {
 	s.plan.reset(w, sides)
-	s.newton.factored = false
+	s.newton.factored, s.accelerator.coarse.factored = false, false
+	s.accelerator.coarse.basis.Resize(0, 0)
 }
 
 // Potential writes h, in the units of the gain, such that the plan's rows are proportional to

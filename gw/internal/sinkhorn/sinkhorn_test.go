@@ -94,3 +94,14 @@ func TestPotentialsAreKeptAndCanBeHandedOn(t *testing.T) {
 	testkit.AtMost(t, "sweeps to solve again", s.solve(t, 300).Sweeps, 2)
 	testkit.AtMost(t, "sweeps from given potentials", other.solve(t, 300).Sweeps, 2)
 }
+
+func TestCoarseSpaceSavesSweeps(t *testing.T) {
+	const n, rank = 400, 16
+	s, random := newSetting(t, n, n), testkit.Random(2)
+	x, y := testkit.Uniform(random, n), testkit.Uniform(random, n)
+	s.gain = testkit.Table(n, n, func(i, j int) float64 { return -testkit.Square(x[i], y[j]) })
+	plain := s.solve(t, 300)
+	s.Reset(s.w, marginal.Balanced(s.p, s.q))
+	s.SetSmooth(testkit.Matrix[float64](rank, n, testkit.Table(rank, n, func(k, j int) float64 { return math.Cos(math.Pi * float64(k) * y[j]) })))
+	testkit.AtMost(t, "sweeps", s.solve(t, 300).Sweeps, plain.Sweeps/2)
+}

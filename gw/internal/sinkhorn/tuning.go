@@ -58,5 +58,15 @@ const (
 	noiseViolation = 10
 )
 
+// The coarse space.
+const (
+	// From leastCoarsened columns it has a function for every columnsPerFunction, up to mostCoarseRank.
+	leastCoarsened, columnsPerFunction, mostCoarseRank = 64, 8, 32
+	// Factorising costs about coarseSweeps sweeps. It is done once a solve has taken as many, and again every coarsePeriod.
+	coarseSweeps, coarsePeriod = 8, 32
+	// coarseRidge bounds a step in the space, to 1/coarseRidge times a sweep's.
+	coarseRidge = 2e-3
+)
+
 // excess over-relaxes the sweeps of Approach, which about halves the number needed.
 const excess = 0.5
