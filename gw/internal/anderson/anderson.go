@@ -103,6 +103,26 @@ func (m *Mixer[F]) Push(t *kernels.Team) (leaving, arriving float64) {
 	return m.dots[now][before] - m.dots[before][before], m.dots[now][now] - m.dots[before][now]
 }
 
+// Replace puts the iterate written to Next in the place of the newest, and moves the others as far. After a small
+// change in the objective's slope, the differences between them still tell its curvature.
+func (m *Mixer[F]) Replace(t *kernels.Team) {
+	next, count := m.row(-1), m.count
+	for _, rows := range [Arrays]*kernels.Matrix[F]{&m.positions, &m.slopes, &m.images} {
+		shift := rows.Row(next)
+		kernels.Axpby(t, shift, 1, shift, -1, rows.Row(m.newest))
+		for age := range count {
+			kernels.Axpby(t, rows.Row(m.row(age)), 1, rows.Row(m.row(age)), 1, shift)
+		}
+	}
+	m.used = max(m.used, next+1)
+	for range count {
+		m.Pop()
+	}
+	for range count {
+		m.Push(t)
+	}
+}
+
 // Pop takes back the last Push.
 func (m *Mixer[F]) Pop() { m.newest, m.count = m.row(1), m.count-1 }
 

@@ -42,3 +42,25 @@ func TestMixingLeavesAMinimum(t *testing.T) {
 		t.Errorf("went from 0 to %g, with the minimum at 1", x[0])
 	}
 }
+
+func TestReplacingKeepsTheCurvature(t *testing.T) {
+	var mixer anderson.Mixer[float64]
+	w, curvatures := testkit.Workspace(t), []float64{0.1, 0.6}
+	mixer.Reset(w, anderson.MaxDepth, 2)
+	visit := func(top float64, x ...float64) {
+		at := mixer.Next(&w.Team)
+		for i, curvature := range curvatures {
+			at.Position[i], at.Slope[i] = x[i], curvature*(top-x[i])
+			at.Image[i] = x[i] + at.Slope[i]
+		}
+	}
+	for _, x := range [][]float64{{0, 0}, {1, 0}, {0, 1}} {
+		visit(1, x...)
+		mixer.Push(&w.Team)
+	}
+	visit(3, 0, 1)
+	mixer.Replace(&w.Team)
+	x := make([]float64, 2)
+	mixer.Mix(&w.Team, x, 0)
+	testkit.Same(t, "the moved top", x, []float64{3, 3}, 1e-12)
+}
