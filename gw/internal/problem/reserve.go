@@ -28,6 +28,24 @@ func (o *Objective) Shape(a, b geometry.Extent, anchors int) Shape {
 // Plan returns the float64s in a plan.
 func (s *Shape) Plan() float64 { return mem.Words(s.Rows.N, s.Cols.N) }
 
+// SinglePlan returns the float64s that a plan takes in float32, with rows that fill whole cache lines.
+func (s *Shape) SinglePlan() float64 { return mem.Words(s.Rows.N, (s.Cols.N+1)/2) }
+
+// ModelCore is Core for an operator with a basis on either side.
+func (s *Shape) ModelCore() float64 {
+	return max(mem.Words(s.Rows.Rank, s.Cols.Dense), mem.Words(s.Rows.Dense, s.Cols.Rank)) + s.sums()
+}
+
+// ModelProduct is Product for such an operator.
+func (s *Shape) ModelProduct() float64 { return 3 * s.ModelCore() }
+
+// Defect returns the float64s that a [Support] and [Defect.Apply] take from the stack: the lists of columns, and in
+// float32 a plan beside either a product, or two transposed plans and the rows of a block.
+func (s *Shape) Defect() float64 {
+	blocks := 2*mem.Words(s.Cols.N, (s.Rows.N+1)/2) + mem.Words(2*blockRows, s.Rows.N+mem.LineEntries)
+	return mem.Words(s.Rows.N/blockRows+4, s.Cols.N) + s.SinglePlan() + max(3*s.SinglePlan(), blocks)
+}
+
 // Core returns the float64s in an operator's x.
 func (s *Shape) Core() float64 { return mem.Words(s.Rows.Dense, s.Cols.Dense) + s.sums() }
 

@@ -26,3 +26,16 @@ const (
 	// entryNoise, over the range of the entries, is the difference that preparing them can leave.
 	entryNoise = 1e-12
 )
+
+// The support of a plan.
+const (
+	// blockRows is a whole number of the product kernels' tiles, and enough to pay for gathering their operands.
+	blockRows = 48
+	// Fewer than leastBlocks each reach most columns, and blocks that cover over mostCovered of the plan save nothing.
+	leastBlocks, mostCovered = 4, 0.7
+	// A block's mass is in the columns where it has massDensity of a uniform plan's: the others hold a hundredth of that
+	// in all. Its reach goes on to reachDensity, since a model's errors have heavy tails.
+	massDensity, reachDensity = 2e-3, 1e-6
+	// sortingAxes of a model tell which points are close.
+	sortingAxes = 16
+)
