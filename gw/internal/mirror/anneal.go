@@ -108,7 +108,7 @@ func (d annealer[F]) fixedStep() (change float64, err error) {
 
 // adaptiveStep is fixedStep with a damping that follows the slopes.
 func (d annealer[F]) adaptiveStep() (change float64, err error) {
-	m, err := d.record()
+	m, err := d.record(false)
 	if err != nil {
 		return 0, err
 	}

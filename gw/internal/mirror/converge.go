@@ -9,12 +9,19 @@ import (
 	"github.com/gromov/gromov/gw/internal/transport"
 )
 
-// cool follows the solution down to the problem's temperature, converges there, and polishes the
-// plan. From a frozen plan the objective looks piecewise constant, so a cold problem cannot be
-// entered directly. residual is a guess at the current one.
+// cool approaches a target, and polishes the plan.
 func (d *descent[F]) cool(target, residual float64) (ending, error) {
+	if end, err := d.approach(target, residual); end != finished || err != nil {
+		return end, err
+	}
+	return finished, d.polish(max(target, resolution[F](d.task)))
+}
+
+// approach follows the solution down to the problem's temperature, and converges there. From a frozen plan the
+// objective looks piecewise constant, so a cold problem cannot be entered directly. residual is a guess at the current one.
+func (d *descent[F]) approach(target, residual float64) (ending, error) {
 	for final := d.p.Temperature; d.temperature > final && !isExhausted[F](d.task); {
-		if _, end, err := d.converge(goal{residual: passingResidual}, unknownResidual); end != finished || err != nil {
+		if end, err := d.converge(passingResidual, unknownResidual); end != finished || err != nil {
 			return end, err
 		}
 		next := max(coolingRatio*d.temperature, final)
@@ -26,11 +33,7 @@ func (d *descent[F]) cool(target, residual float64) (ending, error) {
 	if isExhausted[F](d.task) {
 		return exhausted, nil
 	}
-	target = max(target, resolution[F](d.task))
-	if _, end, err := d.converge(goal{residual: target}, residual); end != finished || err != nil {
-		return end, err
-	}
-	return finished, d.polish(target)
+	return d.converge(max(target, resolution[F](d.task)), residual)
 }
 
 // polish tightens the marginals before the plan is rounded onto them.
@@ -53,20 +56,37 @@ func (d *descent[F]) polish(target float64) error {
 // A goal is met by a residual that is small enough, or is a share of the first step's change.
 type goal struct{ residual, share float64 }
 
-// converge descends from x until the residual is estimated to meet the goal, or stops falling.
-// It returns with the plan of x, and with the change of the plan in its first step.
-func (d *descent[F]) converge(g goal, residual float64) (opening float64, end ending, err error) {
+// converge descends from x until the residual is estimated to meet a target, or stops falling.
+// It returns with the plan of x.
+func (d *descent[F]) converge(target, residual float64) (ending, error) {
+	defer d.w.Release(d.w.Mark())
+	d.takeHistory(historyPlans)
+	_, end, err := d.proceed(goal{residual: target}, residual)
+	return end, err
+}
+
+// takeHistory gives the mixer memory that the caller releases: about that of so many float64 plans.
+func (d *descent[F]) takeHistory(plans int) {
+	words := max(plans*len(d.plan.Data), leastHistory)
+	depth := float64(words) * mem.ByPrecision[F](2, 1) / float64(anderson.Arrays*len(d.x.Data))
+	d.mixer.Reset(d.w, int(min(max(depth, leastDepth), anderson.MaxDepth)), len(d.x.Data))
+}
+
+// proceed is converge with the mixer's history, whose newest iterate, if any, is at x. It also returns the change
+// of the plan in its first step.
+func (d *descent[F]) proceed(g goal, residual float64) (opening float64, end ending, err error) {
 	if err := d.monitor.Err(); err != nil {
 		return 0, finished, err
 	}
-	defer d.w.Release(d.w.Mark())
-	history := float64(max(historyPlans*len(d.plan.Data), leastHistory)) * mem.ByPrecision[F](2, 1)
-	d.mixer.Reset(d.w, int(min(history/float64(anderson.Arrays*len(d.x.Data)), anderson.MaxDepth)), len(d.x.Data))
+	share := violationShare
+	if d.plan.Cols >= leastLarge {
+		share = largeShare
+	}
 	s := stepper[F]{d: d, last: retreated, residual: residual, reach: firstReach, leastNorm: math.Inf(1)}
 	for target, first := g.residual, true; ; first = false {
-		tolerance := min(violationShare*max(s.residual, target)*d.damping, mostViolation)
+		tolerance := min(share*max(s.residual, target)*d.damping, mostViolation)
 		violation := d.sinkhorn.Solve(d.currentGain(), 1/d.temperature, tolerance)
-		m, err := d.record()
+		m, err := d.record(first && d.mixer.Len() > 0)
 		switch lost := !(violation <= max(tolerance, lostViolation*sinkhorn.Resolution[F]())); {
 		case err != nil:
 			return opening, finished, err
@@ -77,6 +97,9 @@ func (d *descent[F]) converge(g goal, residual float64) (opening float64, end en
 		}
 		if first {
 			opening, target = m.change, max(target, g.share*m.change)
+			if g.share > 0 { // the change tells what a correction did, but not what was left before it
+				s.residual = max(m.change, 2*target)
+			}
 		}
 		if !s.judge(m, violation) {
 			s.retreat()

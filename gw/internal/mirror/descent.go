@@ -46,6 +46,7 @@ type descent[F kernels.Float] struct {
 	ownLinear   kernels.Matrix[F] // the linear term, if that is converted or corrected
 	sinkhorn    sinkhorn.Solver[F]
 	mixer       anderson.Mixer[F]
+	corrector   corrector[F]
 }
 
 // open makes the descent work in the memory of plan and gain, from an iterate's plan and potentials.
@@ -53,6 +54,7 @@ func (d *descent[F]) open(t *task, plan, gain kernels.Matrix[F], it *transport.I
 	w, rows, cols := t.w, t.p.Rows.Weights, t.p.Cols.Weights
 	d.task, d.plan, d.gain, d.value = t, plan, gain, it.Value
 	d.sinkhorn.Reset(w, &t.p.Sides)
+	d.sinkhorn.SetSmooth(t.p.B.Model.Basis)
 	if it.Status != transport.Blank {
 		d.sinkhorn.SetPotential(it.Potential, 1/t.temperature)
 		if mem.Single[F]() {
@@ -154,8 +156,9 @@ type move struct {
 }
 
 // record takes the plan from the Sinkhorn solver, and gives the mixer its image under the operator.
-// In the coordinates y, the objective falls along image − x.
-func (d *descent[F]) record() (m move, err error) {
+// In the coordinates y, the objective falls along image − x. If x is again that of the mixer's newest
+// iterate, this one replaces it.
+func (d *descent[F]) record(again bool) (m move, err error) {
 	t := &d.w.Team
 	if err := t.Err(); err != nil {
 		return m, err
@@ -169,7 +172,11 @@ func (d *descent[F]) record() (m move, err error) {
 	}
 	kernels.Axpby(t, at.Position, 1, y.Data, ghostMass/(d.temperature*d.entries()), d.x.Data)
 	kernels.Axpby(t, at.Slope, 1, at.Image, -1, d.x.Data)
-	m.leaving, m.arriving = d.mixer.Push(t)
+	if again {
+		d.mixer.Replace(t)
+	} else {
+		m.leaving, m.arriving = d.mixer.Push(t)
+	}
 	d.estimate(image, y)
 	return m, nil
 }

@@ -104,7 +104,7 @@ func (r *run) steer(noise Noise) (end ending, err error) {
 	d.startAtPlan()
 	d.perturb(noise)
 	if r.stage.matrices == model && d.aim != Estimate {
-		end, residual, err = coolWithCorrections(d, r.target)
+		end, residual, err = coolWithCorrections(r.Solver, d, r.target, 0)
 	} else {
 		end, err = d.cool(r.target, residual)
 	}
@@ -187,6 +187,7 @@ func (r *run) certifyingStep() (residual, violation float64, err error) {
 		return 0, 0, err
 	}
 	step.Reset(w, &p.Sides)
+	step.SetSmooth(p.B.Model.Basis)
 	step.SetPotential(r.it.Potential, 1/p.Temperature)
 	violation = step.Solve(r.gain, 1/p.Temperature, certifyingShare*min(r.target, 1)/detour)
 	if err := w.Err(); err != nil {
@@ -207,14 +208,12 @@ func (r *run) resume(e evidence) (ending, error) {
 }
 
 func resume[F kernels.Float](r *run, d *descent[F], next stage, e evidence) (ending, error) {
-	target := r.target
 	d.use(d.load(next.matrices))
 	if next.matrices == model {
 		if mem.Single[F]() {
 			kernels.Convert(&d.w.Team, d.gain, r.gain)
 		}
 		d.correct(d.gain)
-		target = max(target, outdated*e.residual)
 	}
 	switch {
 	case e.ending == unstarted || next.matrices != r.stage.matrices:
@@ -226,7 +225,13 @@ func resume[F kernels.Float](r *run, d *descent[F], next stage, e evidence) (end
 		return finished, err
 	}
 	r.stage = next
-	end, err := d.cool(target, e.residual)
+	var end ending
+	var err error
+	if next.matrices == model {
+		end, _, err = coolWithCorrections(r.Solver, d, r.target, e.residual)
+	} else {
+		end, err = d.cool(r.target, e.residual)
+	}
 	d.close(r.it)
 	if err == nil {
 		d.p.MakeFeasible(d.w, r.it)

@@ -16,11 +16,19 @@ const (
 const (
 	// uncorrected is about the best residual that a low-rank model reaches by itself.
 	uncorrected = 2e-3
-	// outdated is the share of a residual at which the correction that showed it no longer holds.
-	outdated = 0.03
-	// The first correction is taken to leave at least bestCorrection of the residual. If one leaves
-	// more than worstCorrection, the full matrices are faster.
-	bestCorrection, worstCorrection = 0.05, 0.4
+	// outdated is the share of a residual at which the certifying step that showed it no longer holds. Corrections
+	// cost less, and are renewed at renewed.
+	outdated, renewed = 0.03, 0.15
+	// After correctionPatience corrections that do not halve the residual, the full matrices are faster.
+	correctionPatience = 5
+	// Below leastPatient rows, a model's step costs a third of a full one or more, and one correction that leaves
+	// worstCorrection of the residual shows that.
+	leastPatient, worstCorrection = 192, 0.1
+	// So many corrections are mixed, into one that is at most correctionReach plain ones long. A model misjudges
+	// only a few slow directions, but those by much.
+	correctionDepth, correctionReach = 3, 10
+	// In float32 and on the support alone, corrections are right to finestCorrection of the residual that they began at.
+	finestCorrection = 1e-3
 	// farResidual shows that the model has led to another plan altogether.
 	farResidual = 0.5
 	// mostCopied is the number of entries beyond which a float32 copy of a space costs too much memory.
@@ -63,8 +71,9 @@ const (
 
 // Steps at one temperature.
 const (
-	// The marginals need only be right to violationShare of the coming change, and to mostViolation.
-	violationShare, mostViolation = 0.04, 0.01
+	// The marginals need only be right to violationShare of the coming change, and to mostViolation. Their errors
+	// blur the slopes that acceleration needs, so from leastLarge columns, where steps cost many sweeps, largeShare is better.
+	violationShare, mostViolation, leastLarge, largeShare = 0.04, 0.01, 64, 0.02
 	// patience is the number of steps without progress after which a descent is left to be measured.
 	patience = 50
 	// Progress is a residual below progressShare of the least so far, or a fall of the objective that
@@ -94,8 +103,9 @@ const (
 	// The mixer sees each entry with ghostMass/(n·m) more mass for each unit of its exponent. Without
 	// it, the mixer is blind to an exponent that must rise far before its entry shows in the plan.
 	ghostMass = 0.1
-	// The history takes at most historyPlans float64 plans, or leastHistory float64s if that is more.
-	historyPlans, leastHistory = 6, 1 << 19
+	// The history takes at most historyPlans float64 plans, or leastHistory float64s if that is more. Beside that
+	// of corrections, it takes correctedHistoryPlans. It always has leastDepth iterates.
+	historyPlans, correctedHistoryPlans, leastHistory, leastDepth = 6, 2, 1 << 19, 2
 )
 
 // mostSkipped temperatures at once cannot jump over the range in which a plan takes shape.
