@@ -46,7 +46,7 @@ func coolWithCorrections[F kernels.Float](s *Solver, d *descent[F], target, cert
 	if end, err = d.approach(max(target, first), guess); end != finished || err != nil {
 		return end, first, err
 	}
-	if expected = first; expected > target/targetShare {
+	if expected = max(first, d.modelRate*certified); expected > target {
 		c.open(s)
 		if end, expected, err = c.iterate(target, expected, certified); end != finished || err != nil {
 			return end, expected, err
@@ -75,9 +75,9 @@ func (c *corrector[F]) open(s *Solver) {
 
 // iterate corrects and converges in turn. previous is the residual that the last correction showed, or 0.
 func (c *corrector[F]) iterate(target, expected, previous float64) (ending, float64, error) {
-	least, idle, rate := math.Inf(1), 0, 0.0
+	least, idle, poor := math.Inf(1), 0, false
 	for expected > target {
-		if idle >= correctionPatience || c.plan.Rows < leastPatient && rate > worstCorrection {
+		if idle >= correctionPatience || poor && c.plan.Rows < leastPatient {
 			return misled, expected, nil
 		}
 		if err := c.update(); err != nil {
@@ -87,11 +87,12 @@ func (c *corrector[F]) iterate(target, expected, previous float64) (ending, floa
 		if end != finished || err != nil {
 			return end, expected, err
 		}
-		rate = max(opening, outdated)
-		if previous > 0 {
-			rate = min(opening/previous, 1)
+		if previous > 0 { // single ratios scatter, and a certifying step that fails costs several corrections
+			c.modelRate = (c.modelRate + min(opening/previous, 1)) / 2
+		} else {
+			c.modelRate = max(opening, outdated)
 		}
-		previous, expected = opening, rate*opening
+		previous, expected, poor = opening, c.modelRate*opening, c.modelRate > worstCorrection
 		if idle++; opening < stallShare*least {
 			least, idle = opening, 0
 		}

@@ -26,8 +26,7 @@ func TestPoorModelSteersToTheEnd(t *testing.T) {
 	} {
 		x := newRoughTrial(t, 3, 250, change)
 		work := x.descend(Start{}, FixedPoint, 1e-6)
-		testkit.AtMost(t, name+": float32 gains", x.products(work.Single), 14)
-		testkit.AtMost(t, name+": float64 gains", x.products(work.Double), 8)
+		testkit.AtMost(t, name+": gains, with those in float64 counted twice", x.products(work.Single+2*work.Double), 28)
 		if !x.p.A.Approximate || !x.p.B.Approximate || x.double.op != &x.double.model {
 			t.Errorf("%s: want float64 steps on a model", name)
 		}

@@ -22,6 +22,7 @@ type task struct {
 	aim     Aim
 
 	temperature, damping float64
+	modelRate            float64 // the share of the residual that a correction of the model leaves, once one has run
 }
 
 // resolution is the residual below which rounding in the exponents hides progress.

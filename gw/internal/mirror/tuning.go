@@ -19,8 +19,9 @@ const (
 	// outdated is the share of a residual at which the certifying step that showed it no longer holds. Corrections
 	// cost less, and are renewed at renewed.
 	outdated, renewed = 0.03, 0.15
-	// After correctionPatience corrections that do not halve the residual, the full matrices are faster.
-	correctionPatience = 5
+	// After correctionPatience corrections that do not halve the residual, the full matrices are faster. Fewer
+	// would mistake the way past a saddle for that.
+	correctionPatience = 8
 	// Below leastPatient rows, a model's step costs a third of a full one or more, and one correction that leaves
 	// worstCorrection of the residual shows that.
 	leastPatient, worstCorrection = 192, 0.1
