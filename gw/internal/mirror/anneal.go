@@ -59,11 +59,7 @@ func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedu
 	for left := schedule.Steps - 1; left >= 0; left-- {
 		before := d.value
 		d.temperature = schedule.To * math.Pow(ratio, float64(left))
-		if gain := d.gainWith(prior); mem.Single[F]() {
-			d.sinkhorn.Approach(gain, 1/d.temperature, looseViolation, schedule.Sweeps)
-		} else { // huge entries magnify the marginals' errors
-			d.sinkhorn.Solve(gain, 1/d.temperature, looseViolation*math.Sqrt(d.temperature/d.p.Size))
-		}
+		d.approach(d.gainWith(prior), schedule.Sweeps)
 		change, err := step()
 		if err == nil {
 			err = d.count(change)
@@ -119,4 +115,18 @@ func (d annealer[F]) adaptiveStep() (change float64, err error) {
 	}
 	d.plainStep()
 	return m.change, nil
+}
+
+// approach solves a step's inner problem loosely. In float64, which is for problems whose huge entries
+// magnify the marginals' errors, it solves more tightly.
+func (d annealer[F]) approach(gain kernels.Matrix[F], sweeps int) {
+	scale, tight := 1/d.temperature, looseViolation*math.Sqrt(d.temperature/d.p.Size)
+	switch {
+	case mem.Single[F]():
+		d.sinkhorn.Approach(gain, scale, looseViolation, sweeps)
+	case d.p.Sides.Rows.IsRelaxed() && d.p.Sides.Cols.IsRelaxed():
+		d.sinkhorn.Approach(gain, scale, tight, fineSweeps)
+	default:
+		d.sinkhorn.Solve(gain, scale, tight)
+	}
 }

@@ -111,3 +111,7 @@ const (
 
 // mostSkipped temperatures at once cannot jump over the range in which a plan takes shape.
 const mostSkipped = 24
+
+// Two relaxed sides leave out the points of huge entries, so fineSweeps anneal them finely enough.
+// Solving to the tolerance took a hundred times as long.
+const fineSweeps = 30
