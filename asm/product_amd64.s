@@ -190,7 +190,113 @@ skip11:
 
 skip5:
 	CMPQ DI, $0x00000008
-	JLE  skip12
+	JNE  skip12
+
+	// 6×1 tile
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	MOVQ       depth+16(FP), DI
+	CMPQ       DI, $0x40
+	JL         skip13
+	MOVQ       R9, DI
+	MOVQ       ldc+96(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+
+skip13:
+	MOVQ    a+32(FP), DI
+	LEAQ    (DI)(AX*4), R10
+	MOVQ    depth+16(FP), R11
+	PCALIGN $0x20
+
+repeat15:
+	VMOVUPS      (R8), Y7
+	VBROADCASTSS (DI), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (DI)(AX*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (DI)(AX*2), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (DI)(BX*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R10), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R10)(AX*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat15
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip16
+	VMOVSD       alpha+24(FP), X7
+	VCVTSD2SS    X7, X7, X7
+	VBROADCASTSS X7, Y7
+	VMULPS       Y7, Y1, Y1
+	VMULPS       Y7, Y2, Y2
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y7, Y4, Y4
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y7, Y6, Y6
+
+skip16:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip17
+	VMOVSD       beta+80(FP), X7
+	VCVTSD2SS    X7, X7, X7
+	VBROADCASTSS X7, Y7
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y7, Y1
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y7, Y2
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y7, Y3
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y7, Y4
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y7, Y5
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y7, Y6
+
+skip17:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y5, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y6, (DI)
+	JMP     advance2
+
+skip12:
+	CMPQ DI, $0x00000008
+	JLE  skip18
 
 	// 6×2 tile
 	VXORPS Y1, Y1, Y1
@@ -209,7 +315,7 @@ skip5:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat14:
+repeat20:
 	VMOVUPS      (R8), Y13
 	VMASKMOVPS   32(R8), Y0, Y14
 	VBROADCASTSS (DI), Y15
@@ -234,10 +340,10 @@ repeat14:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat20
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip15
+	JEQ          skip21
 	VMOVSD       alpha+24(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -254,10 +360,10 @@ repeat14:
 	VMULPS       Y13, Y11, Y11
 	VMULPS       Y13, Y12, Y12
 
-skip15:
+skip21:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip16
+	JZ           skip22
 	VMOVSD       beta+80(FP), X13
 	VCVTSD2SS    X13, X13, X13
 	VBROADCASTSS X13, Y13
@@ -288,7 +394,7 @@ skip15:
 	VMASKMOVPS   32(DI), Y0, Y14
 	VFMADD231PS  Y14, Y13, Y12
 
-skip16:
+skip22:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -311,9 +417,9 @@ skip16:
 	VMASKMOVPS Y12, Y0, 32(DI)
 	JMP        advance2
 
-skip12:
+skip18:
 	CMPQ DI, $0x00000000
-	JLE  skip17
+	JLE  skip23
 
 	// 6×1 tile
 	VXORPS Y1, Y1, Y1
@@ -326,7 +432,7 @@ skip12:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat19:
+repeat25:
 	VMASKMOVPS   (R8), Y0, Y7
 	VBROADCASTSS (DI), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -344,10 +450,10 @@ repeat19:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat19
+	JNZ          repeat25
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip20
+	JEQ          skip26
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -358,10 +464,10 @@ repeat19:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip20:
+skip26:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip21
+	JZ           skip27
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -386,7 +492,7 @@ skip20:
 	VMASKMOVPS   (DI), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip21:
+skip27:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -403,19 +509,19 @@ skip21:
 	VMASKMOVPS Y6, Y0, (DI)
 	JMP        advance2
 
-skip17:
+skip23:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000005
-	JNE  skip22
+	JNE  skip28
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip23
+	JL   skip29
 
-while24:
+while30:
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -432,7 +538,7 @@ while24:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat26:
+repeat32:
 	VMOVUPS      (R12), Y11
 	VMOVUPS      32(R12), Y12
 	VBROADCASTSS (R10), Y13
@@ -454,10 +560,10 @@ repeat26:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat26
+	JNZ          repeat32
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip27
+	JEQ          skip33
 	VMOVSD       alpha+24(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -472,10 +578,10 @@ repeat26:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 
-skip27:
+skip33:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip28
+	JZ           skip34
 	VMOVSD       beta+80(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -497,7 +603,7 @@ skip27:
 	VFMADD231PS  (R10), Y11, Y9
 	VFMADD231PS  32(R10), Y11, Y10
 
-skip28:
+skip34:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -521,11 +627,89 @@ skip28:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while24
+	JGE     while30
 
-skip23:
+skip29:
 	CMPQ DI, $0x00000008
-	JLE  skip29
+	JNE  skip35
+
+	// 5×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   a+32(FP), DI
+	LEAQ   (DI)(AX*4), R10
+	MOVQ   depth+16(FP), R11
+
+repeat37:
+	VMOVUPS      (R8), Y6
+	VBROADCASTSS (DI), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (DI)(AX*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (DI)(AX*2), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (DI)(BX*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R10), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat37
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip38
+	VMOVSD       alpha+24(FP), X6
+	VCVTSD2SS    X6, X6, X6
+	VBROADCASTSS X6, Y6
+	VMULPS       Y6, Y1, Y1
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+
+skip38:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip39
+	VMOVSD       beta+80(FP), X6
+	VCVTSD2SS    X6, X6, X6
+	VBROADCASTSS X6, Y6
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y6, Y1
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y6, Y2
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y6, Y3
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y6, Y4
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y6, Y5
+
+skip39:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y5, (DI)
+	JMP     advance2
+
+skip35:
+	CMPQ DI, $0x00000008
+	JLE  skip40
 
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
@@ -542,7 +726,7 @@ skip23:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat31:
+repeat42:
 	VMOVUPS      (R8), Y11
 	VMASKMOVPS   32(R8), Y0, Y12
 	VBROADCASTSS (DI), Y13
@@ -564,10 +748,10 @@ repeat31:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat31
+	JNZ          repeat42
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip32
+	JEQ          skip43
 	VMOVSD       alpha+24(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -582,10 +766,10 @@ repeat31:
 	VMULPS       Y11, Y9, Y9
 	VMULPS       Y11, Y10, Y10
 
-skip32:
+skip43:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip33
+	JZ           skip44
 	VMOVSD       beta+80(FP), X11
 	VCVTSD2SS    X11, X11, X11
 	VBROADCASTSS X11, Y11
@@ -612,7 +796,7 @@ skip32:
 	VMASKMOVPS   32(DI), Y0, Y12
 	VFMADD231PS  Y12, Y11, Y10
 
-skip33:
+skip44:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -632,9 +816,9 @@ skip33:
 	VMASKMOVPS Y10, Y0, 32(DI)
 	JMP        advance2
 
-skip29:
+skip40:
 	CMPQ DI, $0x00000000
-	JLE  skip34
+	JLE  skip45
 
 	// 5×1 tile
 	VXORPS Y1, Y1, Y1
@@ -646,7 +830,7 @@ skip29:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat36:
+repeat47:
 	VMASKMOVPS   (R8), Y0, Y6
 	VBROADCASTSS (DI), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -662,10 +846,10 @@ repeat36:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat36
+	JNZ          repeat47
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip37
+	JEQ          skip48
 	VMOVSD       alpha+24(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Y6
@@ -675,10 +859,10 @@ repeat36:
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
 
-skip37:
+skip48:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip38
+	JZ           skip49
 	VMOVSD       beta+80(FP), X6
 	VCVTSD2SS    X6, X6, X6
 	VBROADCASTSS X6, Y6
@@ -700,7 +884,7 @@ skip37:
 	VMASKMOVPS   (DI), Y0, Y7
 	VFMADD231PS  Y7, Y6, Y5
 
-skip38:
+skip49:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -715,19 +899,19 @@ skip38:
 	VMASKMOVPS Y5, Y0, (DI)
 	JMP        advance2
 
-skip34:
+skip45:
 	JMP advance2
 
-skip22:
+skip28:
 	CMPQ SI, $0x00000004
-	JNE  skip39
+	JNE  skip50
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip40
+	JL   skip51
 
-while41:
+while52:
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -741,7 +925,7 @@ while41:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat43:
+repeat54:
 	VMOVUPS      (R11), Y9
 	VMOVUPS      32(R11), Y10
 	VBROADCASTSS (R10), Y11
@@ -759,10 +943,10 @@ repeat43:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat43
+	JNZ          repeat54
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip44
+	JEQ          skip55
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -775,10 +959,10 @@ repeat43:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip44:
+skip55:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip45
+	JZ           skip56
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -797,7 +981,7 @@ skip44:
 	VFMADD231PS  (R10), Y9, Y7
 	VFMADD231PS  32(R10), Y9, Y8
 
-skip45:
+skip56:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -818,11 +1002,79 @@ skip45:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while41
+	JGE     while52
 
-skip40:
+skip51:
 	CMPQ DI, $0x00000008
-	JLE  skip46
+	JNE  skip57
+
+	// 4×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat59:
+	VMOVUPS      (R8), Y5
+	VBROADCASTSS (DI), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (DI)(AX*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (DI)(AX*2), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (DI)(BX*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat59
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip60
+	VMOVSD       alpha+24(FP), X5
+	VCVTSD2SS    X5, X5, X5
+	VBROADCASTSS X5, Y5
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y5, Y2, Y2
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y5, Y4, Y4
+
+skip60:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip61
+	VMOVSD       beta+80(FP), X5
+	VCVTSD2SS    X5, X5, X5
+	VBROADCASTSS X5, Y5
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y5, Y1
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y5, Y2
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y5, Y3
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y5, Y4
+
+skip61:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	JMP     advance2
+
+skip57:
+	CMPQ DI, $0x00000008
+	JLE  skip62
 
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
@@ -836,7 +1088,7 @@ skip40:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat48:
+repeat64:
 	VMOVUPS      (R8), Y9
 	VMASKMOVPS   32(R8), Y0, Y10
 	VBROADCASTSS (DI), Y11
@@ -854,10 +1106,10 @@ repeat48:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat48
+	JNZ          repeat64
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip49
+	JEQ          skip65
 	VMOVSD       alpha+24(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -870,10 +1122,10 @@ repeat48:
 	VMULPS       Y9, Y7, Y7
 	VMULPS       Y9, Y8, Y8
 
-skip49:
+skip65:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip50
+	JZ           skip66
 	VMOVSD       beta+80(FP), X9
 	VCVTSD2SS    X9, X9, X9
 	VBROADCASTSS X9, Y9
@@ -896,7 +1148,7 @@ skip49:
 	VMASKMOVPS   32(DI), Y0, Y10
 	VFMADD231PS  Y10, Y9, Y8
 
-skip50:
+skip66:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -913,9 +1165,9 @@ skip50:
 	VMASKMOVPS Y8, Y0, 32(DI)
 	JMP        advance2
 
-skip46:
+skip62:
 	CMPQ DI, $0x00000000
-	JLE  skip51
+	JLE  skip67
 
 	// 4×1 tile
 	VXORPS Y1, Y1, Y1
@@ -925,7 +1177,7 @@ skip46:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat53:
+repeat69:
 	VMASKMOVPS   (R8), Y0, Y5
 	VBROADCASTSS (DI), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -938,10 +1190,10 @@ repeat53:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat53
+	JNZ          repeat69
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip54
+	JEQ          skip70
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -950,10 +1202,10 @@ repeat53:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip54:
+skip70:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip55
+	JZ           skip71
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -972,7 +1224,7 @@ skip54:
 	VMASKMOVPS   (DI), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip55:
+skip71:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -985,19 +1237,19 @@ skip55:
 	VMASKMOVPS Y4, Y0, (DI)
 	JMP        advance2
 
-skip51:
+skip67:
 	JMP advance2
 
-skip39:
+skip50:
 	CMPQ SI, $0x00000003
-	JNE  skip56
+	JNE  skip72
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip57
+	JL   skip73
 
-while58:
+while74:
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1009,7 +1261,7 @@ while58:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat60:
+repeat76:
 	VMOVUPS      (R11), Y7
 	VMOVUPS      32(R11), Y8
 	VBROADCASTSS (R10), Y9
@@ -1024,10 +1276,10 @@ repeat60:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat60
+	JNZ          repeat76
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip61
+	JEQ          skip77
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1038,10 +1290,10 @@ repeat60:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip61:
+skip77:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip62
+	JZ           skip78
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1057,7 +1309,7 @@ skip61:
 	VFMADD231PS  (R10), Y7, Y5
 	VFMADD231PS  32(R10), Y7, Y6
 
-skip62:
+skip78:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1075,11 +1327,71 @@ skip62:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while58
+	JGE     while74
 
-skip57:
+skip73:
 	CMPQ DI, $0x00000008
-	JLE  skip63
+	JNE  skip79
+
+	// 3×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat81:
+	VMOVUPS      (R8), Y4
+	VBROADCASTSS (DI), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (DI)(AX*1), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (DI)(AX*2), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat81
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip82
+	VMOVSD       alpha+24(FP), X4
+	VCVTSD2SS    X4, X4, X4
+	VBROADCASTSS X4, Y4
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+
+skip82:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip83
+	VMOVSD       beta+80(FP), X4
+	VCVTSD2SS    X4, X4, X4
+	VBROADCASTSS X4, Y4
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y4, Y1
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y4, Y2
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y4, Y3
+
+skip83:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	JMP     advance2
+
+skip79:
+	CMPQ DI, $0x00000008
+	JLE  skip84
 
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1091,7 +1403,7 @@ skip57:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat65:
+repeat86:
 	VMOVUPS      (R8), Y7
 	VMASKMOVPS   32(R8), Y0, Y8
 	VBROADCASTSS (DI), Y9
@@ -1106,10 +1418,10 @@ repeat65:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat65
+	JNZ          repeat86
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip66
+	JEQ          skip87
 	VMOVSD       alpha+24(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1120,10 +1432,10 @@ repeat65:
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y6, Y6
 
-skip66:
+skip87:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip67
+	JZ           skip88
 	VMOVSD       beta+80(FP), X7
 	VCVTSD2SS    X7, X7, X7
 	VBROADCASTSS X7, Y7
@@ -1142,7 +1454,7 @@ skip66:
 	VMASKMOVPS   32(DI), Y0, Y8
 	VFMADD231PS  Y8, Y7, Y6
 
-skip67:
+skip88:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1156,9 +1468,9 @@ skip67:
 	VMASKMOVPS Y6, Y0, 32(DI)
 	JMP        advance2
 
-skip63:
+skip84:
 	CMPQ DI, $0x00000000
-	JLE  skip68
+	JLE  skip89
 
 	// 3×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1167,7 +1479,7 @@ skip63:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat70:
+repeat91:
 	VMASKMOVPS   (R8), Y0, Y4
 	VBROADCASTSS (DI), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -1178,10 +1490,10 @@ repeat70:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat70
+	JNZ          repeat91
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip71
+	JEQ          skip92
 	VMOVSD       alpha+24(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Y4
@@ -1189,10 +1501,10 @@ repeat70:
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
 
-skip71:
+skip92:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip72
+	JZ           skip93
 	VMOVSD       beta+80(FP), X4
 	VCVTSD2SS    X4, X4, X4
 	VBROADCASTSS X4, Y4
@@ -1208,7 +1520,7 @@ skip71:
 	VMASKMOVPS   (DI), Y0, Y5
 	VFMADD231PS  Y5, Y4, Y3
 
-skip72:
+skip93:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1219,19 +1531,19 @@ skip72:
 	VMASKMOVPS Y3, Y0, (DI)
 	JMP        advance2
 
-skip68:
+skip89:
 	JMP advance2
 
-skip56:
+skip72:
 	CMPQ SI, $0x00000002
-	JNE  skip73
+	JNE  skip94
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip74
+	JL   skip95
 
-while75:
+while96:
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1241,7 +1553,7 @@ while75:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat77:
+repeat98:
 	VMOVUPS      (R11), Y5
 	VMOVUPS      32(R11), Y6
 	VBROADCASTSS (R10), Y7
@@ -1253,10 +1565,10 @@ repeat77:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat77
+	JNZ          repeat98
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip78
+	JEQ          skip99
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1265,10 +1577,10 @@ repeat77:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip78:
+skip99:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip79
+	JZ           skip100
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1281,7 +1593,7 @@ skip78:
 	VFMADD231PS  (R10), Y5, Y3
 	VFMADD231PS  32(R10), Y5, Y4
 
-skip79:
+skip100:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1296,11 +1608,63 @@ skip79:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while75
+	JGE     while96
 
-skip74:
+skip95:
 	CMPQ DI, $0x00000008
-	JLE  skip80
+	JNE  skip101
+
+	// 2×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat103:
+	VMOVUPS      (R8), Y3
+	VBROADCASTSS (DI), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (DI)(AX*1), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat103
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip104
+	VMOVSD       alpha+24(FP), X3
+	VCVTSD2SS    X3, X3, X3
+	VBROADCASTSS X3, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y3, Y2, Y2
+
+skip104:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip105
+	VMOVSD       beta+80(FP), X3
+	VCVTSD2SS    X3, X3, X3
+	VBROADCASTSS X3, Y3
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y3, Y1
+	ADDQ         R8, DI
+	VFMADD231PS  (DI), Y3, Y2
+
+skip105:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	JMP     advance2
+
+skip101:
+	CMPQ DI, $0x00000008
+	JLE  skip106
 
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1310,7 +1674,7 @@ skip74:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat82:
+repeat108:
 	VMOVUPS      (R8), Y5
 	VMASKMOVPS   32(R8), Y0, Y6
 	VBROADCASTSS (DI), Y7
@@ -1322,10 +1686,10 @@ repeat82:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat82
+	JNZ          repeat108
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip83
+	JEQ          skip109
 	VMOVSD       alpha+24(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1334,10 +1698,10 @@ repeat82:
 	VMULPS       Y5, Y3, Y3
 	VMULPS       Y5, Y4, Y4
 
-skip83:
+skip109:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip84
+	JZ           skip110
 	VMOVSD       beta+80(FP), X5
 	VCVTSD2SS    X5, X5, X5
 	VBROADCASTSS X5, Y5
@@ -1352,7 +1716,7 @@ skip83:
 	VMASKMOVPS   32(DI), Y0, Y6
 	VFMADD231PS  Y6, Y5, Y4
 
-skip84:
+skip110:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1363,9 +1727,9 @@ skip84:
 	VMASKMOVPS Y4, Y0, 32(DI)
 	JMP        advance2
 
-skip80:
+skip106:
 	CMPQ DI, $0x00000000
-	JLE  skip85
+	JLE  skip111
 
 	// 2×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1373,7 +1737,7 @@ skip80:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat87:
+repeat113:
 	VMASKMOVPS   (R8), Y0, Y3
 	VBROADCASTSS (DI), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -1382,20 +1746,20 @@ repeat87:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat87
+	JNZ          repeat113
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip88
+	JEQ          skip114
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip88:
+skip114:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip89
+	JZ           skip115
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1408,7 +1772,7 @@ skip88:
 	VMASKMOVPS   (DI), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip89:
+skip115:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1417,19 +1781,19 @@ skip89:
 	VMASKMOVPS Y2, Y0, (DI)
 	JMP        advance2
 
-skip85:
+skip111:
 	JMP advance2
 
-skip73:
+skip94:
 	CMPQ SI, $0x00000001
-	JNE  skip90
+	JNE  skip116
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000010
-	JL   skip91
+	JL   skip117
 
-while92:
+while118:
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1437,7 +1801,7 @@ while92:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat94:
+repeat120:
 	VMOVUPS      (R11), Y3
 	VMOVUPS      32(R11), Y4
 	VBROADCASTSS (R10), Y5
@@ -1446,20 +1810,20 @@ repeat94:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat94
+	JNZ          repeat120
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip95
+	JEQ          skip121
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip95:
+skip121:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip96
+	JZ           skip122
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1469,7 +1833,7 @@ skip95:
 	VFMADD231PS  (R10), Y3, Y1
 	VFMADD231PS  32(R10), Y3, Y2
 
-skip96:
+skip122:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x02, R11
@@ -1481,11 +1845,55 @@ skip96:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000010, DI
 	CMPQ    DI, $0x00000010
-	JGE     while92
+	JGE     while118
 
-skip91:
+skip117:
 	CMPQ DI, $0x00000008
-	JLE  skip97
+	JNE  skip123
+
+	// 1×1 tile
+	VXORPS Y1, Y1, Y1
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat125:
+	VMOVUPS      (R8), Y2
+	VBROADCASTSS (DI), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat125
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip126
+	VMOVSD       alpha+24(FP), X2
+	VCVTSD2SS    X2, X2, X2
+	VBROADCASTSS X2, Y2
+	VMULPS       Y2, Y1, Y1
+
+skip126:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip127
+	VMOVSD       beta+80(FP), X2
+	VCVTSD2SS    X2, X2, X2
+	VBROADCASTSS X2, Y2
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x02, R8
+	VFMADD231PS  (DI), Y2, Y1
+
+skip127:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y1, (DI)
+	JMP     advance2
+
+skip123:
+	CMPQ DI, $0x00000008
+	JLE  skip128
 
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1493,7 +1901,7 @@ skip91:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat99:
+repeat130:
 	VMOVUPS      (R8), Y3
 	VMASKMOVPS   32(R8), Y0, Y4
 	VBROADCASTSS (DI), Y5
@@ -1502,20 +1910,20 @@ repeat99:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat99
+	JNZ          repeat130
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip100
+	JEQ          skip131
 	VMOVSD       alpha+24(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
 	VMULPS       Y3, Y1, Y1
 	VMULPS       Y3, Y2, Y2
 
-skip100:
+skip131:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip101
+	JZ           skip132
 	VMOVSD       beta+80(FP), X3
 	VCVTSD2SS    X3, X3, X3
 	VBROADCASTSS X3, Y3
@@ -1526,7 +1934,7 @@ skip100:
 	VMASKMOVPS   32(DI), Y0, Y4
 	VFMADD231PS  Y4, Y3, Y2
 
-skip101:
+skip132:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
@@ -1534,35 +1942,35 @@ skip101:
 	VMASKMOVPS Y2, Y0, 32(DI)
 	JMP        advance2
 
-skip97:
+skip128:
 	CMPQ DI, $0x00000000
-	JLE  skip102
+	JLE  skip133
 
 	// 1×1 tile
 	VXORPS Y1, Y1, Y1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat104:
+repeat135:
 	VMASKMOVPS   (R8), Y0, Y2
 	VBROADCASTSS (DI), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat104
+	JNZ          repeat135
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip105
+	JEQ          skip136
 	VMOVSD       alpha+24(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Y2
 	VMULPS       Y2, Y1, Y1
 
-skip105:
+skip136:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip106
+	JZ           skip137
 	VMOVSD       beta+80(FP), X2
 	VCVTSD2SS    X2, X2, X2
 	VBROADCASTSS X2, Y2
@@ -1572,17 +1980,17 @@ skip105:
 	VMASKMOVPS   (DI), Y0, Y3
 	VFMADD231PS  Y3, Y2, Y1
 
-skip106:
+skip137:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x02, R8
 	VMASKMOVPS Y1, Y0, (DI)
 	JMP        advance2
 
-skip102:
+skip133:
 	JMP advance2
 
-skip90:
+skip116:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8
@@ -1786,7 +2194,111 @@ skip11:
 
 skip5:
 	CMPQ DI, $0x00000004
-	JLE  skip12
+	JNE  skip12
+
+	// 6×1 tile
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	MOVQ       depth+16(FP), DI
+	CMPQ       DI, $0x40
+	JL         skip13
+	MOVQ       R9, DI
+	MOVQ       ldc+96(FP), R10
+	SHLQ       $0x03, R10
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+	ADDQ       R10, DI
+	PREFETCHT0 31(DI)
+
+skip13:
+	MOVQ    a+32(FP), DI
+	LEAQ    (DI)(AX*4), R10
+	MOVQ    depth+16(FP), R11
+	PCALIGN $0x20
+
+repeat15:
+	VMOVUPS      (R8), Y7
+	VBROADCASTSD (DI), Y8
+	VFMADD231PD  Y7, Y8, Y1
+	VBROADCASTSD (DI)(AX*1), Y8
+	VFMADD231PD  Y7, Y8, Y2
+	VBROADCASTSD (DI)(AX*2), Y8
+	VFMADD231PD  Y7, Y8, Y3
+	VBROADCASTSD (DI)(BX*1), Y8
+	VFMADD231PD  Y7, Y8, Y4
+	VBROADCASTSD (R10), Y8
+	VFMADD231PD  Y7, Y8, Y5
+	VBROADCASTSD (R10)(AX*1), Y8
+	VFMADD231PD  Y7, Y8, Y6
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat15
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip16
+	VMOVSD       alpha+24(FP), X7
+	VBROADCASTSD X7, Y7
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VMULPD       Y7, Y3, Y3
+	VMULPD       Y7, Y4, Y4
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+
+skip16:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip17
+	VMOVSD       beta+80(FP), X7
+	VBROADCASTSD X7, Y7
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y7, Y1
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y7, Y2
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y7, Y3
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y7, Y4
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y7, Y5
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y7, Y6
+
+skip17:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y5, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y6, (DI)
+	JMP     advance2
+
+skip12:
+	CMPQ DI, $0x00000004
+	JLE  skip18
 
 	// 6×2 tile
 	VXORPS Y1, Y1, Y1
@@ -1805,7 +2317,7 @@ skip5:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat14:
+repeat20:
 	VMOVUPS      (R8), Y13
 	VMASKMOVPD   32(R8), Y0, Y14
 	VBROADCASTSD (DI), Y15
@@ -1830,10 +2342,10 @@ repeat14:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat20
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip15
+	JEQ          skip21
 	VMOVSD       alpha+24(FP), X13
 	VBROADCASTSD X13, Y13
 	VMULPD       Y13, Y1, Y1
@@ -1849,10 +2361,10 @@ repeat14:
 	VMULPD       Y13, Y11, Y11
 	VMULPD       Y13, Y12, Y12
 
-skip15:
+skip21:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip16
+	JZ           skip22
 	VMOVSD       beta+80(FP), X13
 	VBROADCASTSD X13, Y13
 	MOVQ         R9, DI
@@ -1882,7 +2394,7 @@ skip15:
 	VMASKMOVPD   32(DI), Y0, Y14
 	VFMADD231PD  Y14, Y13, Y12
 
-skip16:
+skip22:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -1905,9 +2417,9 @@ skip16:
 	VMASKMOVPD Y12, Y0, 32(DI)
 	JMP        advance2
 
-skip12:
+skip18:
 	CMPQ DI, $0x00000000
-	JLE  skip17
+	JLE  skip23
 
 	// 6×1 tile
 	VXORPS Y1, Y1, Y1
@@ -1920,7 +2432,7 @@ skip12:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat19:
+repeat25:
 	VMASKMOVPD   (R8), Y0, Y7
 	VBROADCASTSD (DI), Y8
 	VFMADD231PD  Y7, Y8, Y1
@@ -1938,10 +2450,10 @@ repeat19:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat19
+	JNZ          repeat25
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip20
+	JEQ          skip26
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -1951,10 +2463,10 @@ repeat19:
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
 
-skip20:
+skip26:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip21
+	JZ           skip27
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, DI
@@ -1978,7 +2490,7 @@ skip20:
 	VMASKMOVPD   (DI), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y6
 
-skip21:
+skip27:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -1995,19 +2507,19 @@ skip21:
 	VMASKMOVPD Y6, Y0, (DI)
 	JMP        advance2
 
-skip17:
+skip23:
 	JMP advance2
 
 skip4:
 	CMPQ SI, $0x00000005
-	JNE  skip22
+	JNE  skip28
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip23
+	JL   skip29
 
-while24:
+while30:
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2024,7 +2536,7 @@ while24:
 	MOVQ   R8, R12
 	MOVQ   depth+16(FP), R13
 
-repeat26:
+repeat32:
 	VMOVUPS      (R12), Y11
 	VMOVUPS      32(R12), Y12
 	VBROADCASTSD (R10), Y13
@@ -2046,10 +2558,10 @@ repeat26:
 	ADDQ         CX, R11
 	ADDQ         DX, R12
 	DECQ         R13
-	JNZ          repeat26
+	JNZ          repeat32
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip27
+	JEQ          skip33
 	VMOVSD       alpha+24(FP), X11
 	VBROADCASTSD X11, Y11
 	VMULPD       Y11, Y1, Y1
@@ -2063,10 +2575,10 @@ repeat26:
 	VMULPD       Y11, Y9, Y9
 	VMULPD       Y11, Y10, Y10
 
-skip27:
+skip33:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip28
+	JZ           skip34
 	VMOVSD       beta+80(FP), X11
 	VBROADCASTSD X11, Y11
 	MOVQ         R9, R10
@@ -2087,7 +2599,7 @@ skip27:
 	VFMADD231PD  (R10), Y11, Y9
 	VFMADD231PD  32(R10), Y11, Y10
 
-skip28:
+skip34:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2111,11 +2623,87 @@ skip28:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while24
+	JGE     while30
 
-skip23:
+skip29:
 	CMPQ DI, $0x00000004
-	JLE  skip29
+	JNE  skip35
+
+	// 5×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	MOVQ   a+32(FP), DI
+	LEAQ   (DI)(AX*4), R10
+	MOVQ   depth+16(FP), R11
+
+repeat37:
+	VMOVUPS      (R8), Y6
+	VBROADCASTSD (DI), Y7
+	VFMADD231PD  Y6, Y7, Y1
+	VBROADCASTSD (DI)(AX*1), Y7
+	VFMADD231PD  Y6, Y7, Y2
+	VBROADCASTSD (DI)(AX*2), Y7
+	VFMADD231PD  Y6, Y7, Y3
+	VBROADCASTSD (DI)(BX*1), Y7
+	VFMADD231PD  Y6, Y7, Y4
+	VBROADCASTSD (R10), Y7
+	VFMADD231PD  Y6, Y7, Y5
+	ADDQ         CX, DI
+	ADDQ         CX, R10
+	ADDQ         DX, R8
+	DECQ         R11
+	JNZ          repeat37
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip38
+	VMOVSD       alpha+24(FP), X6
+	VBROADCASTSD X6, Y6
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y6, Y3, Y3
+	VMULPD       Y6, Y4, Y4
+	VMULPD       Y6, Y5, Y5
+
+skip38:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip39
+	VMOVSD       beta+80(FP), X6
+	VBROADCASTSD X6, Y6
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y6, Y1
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y6, Y2
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y6, Y3
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y6, Y4
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y6, Y5
+
+skip39:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y5, (DI)
+	JMP     advance2
+
+skip35:
+	CMPQ DI, $0x00000004
+	JLE  skip40
 
 	// 5×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2132,7 +2720,7 @@ skip23:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat31:
+repeat42:
 	VMOVUPS      (R8), Y11
 	VMASKMOVPD   32(R8), Y0, Y12
 	VBROADCASTSD (DI), Y13
@@ -2154,10 +2742,10 @@ repeat31:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat31
+	JNZ          repeat42
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip32
+	JEQ          skip43
 	VMOVSD       alpha+24(FP), X11
 	VBROADCASTSD X11, Y11
 	VMULPD       Y11, Y1, Y1
@@ -2171,10 +2759,10 @@ repeat31:
 	VMULPD       Y11, Y9, Y9
 	VMULPD       Y11, Y10, Y10
 
-skip32:
+skip43:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip33
+	JZ           skip44
 	VMOVSD       beta+80(FP), X11
 	VBROADCASTSD X11, Y11
 	MOVQ         R9, DI
@@ -2200,7 +2788,7 @@ skip32:
 	VMASKMOVPD   32(DI), Y0, Y12
 	VFMADD231PD  Y12, Y11, Y10
 
-skip33:
+skip44:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2220,9 +2808,9 @@ skip33:
 	VMASKMOVPD Y10, Y0, 32(DI)
 	JMP        advance2
 
-skip29:
+skip40:
 	CMPQ DI, $0x00000000
-	JLE  skip34
+	JLE  skip45
 
 	// 5×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2234,7 +2822,7 @@ skip29:
 	LEAQ   (DI)(AX*4), R10
 	MOVQ   depth+16(FP), R11
 
-repeat36:
+repeat47:
 	VMASKMOVPD   (R8), Y0, Y6
 	VBROADCASTSD (DI), Y7
 	VFMADD231PD  Y6, Y7, Y1
@@ -2250,10 +2838,10 @@ repeat36:
 	ADDQ         CX, R10
 	ADDQ         DX, R8
 	DECQ         R11
-	JNZ          repeat36
+	JNZ          repeat47
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip37
+	JEQ          skip48
 	VMOVSD       alpha+24(FP), X6
 	VBROADCASTSD X6, Y6
 	VMULPD       Y6, Y1, Y1
@@ -2262,10 +2850,10 @@ repeat36:
 	VMULPD       Y6, Y4, Y4
 	VMULPD       Y6, Y5, Y5
 
-skip37:
+skip48:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip38
+	JZ           skip49
 	VMOVSD       beta+80(FP), X6
 	VBROADCASTSD X6, Y6
 	MOVQ         R9, DI
@@ -2286,7 +2874,7 @@ skip37:
 	VMASKMOVPD   (DI), Y0, Y7
 	VFMADD231PD  Y7, Y6, Y5
 
-skip38:
+skip49:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2301,19 +2889,19 @@ skip38:
 	VMASKMOVPD Y5, Y0, (DI)
 	JMP        advance2
 
-skip34:
+skip45:
 	JMP advance2
 
-skip22:
+skip28:
 	CMPQ SI, $0x00000004
-	JNE  skip39
+	JNE  skip50
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip40
+	JL   skip51
 
-while41:
+while52:
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2327,7 +2915,7 @@ while41:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat43:
+repeat54:
 	VMOVUPS      (R11), Y9
 	VMOVUPS      32(R11), Y10
 	VBROADCASTSD (R10), Y11
@@ -2345,10 +2933,10 @@ repeat43:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat43
+	JNZ          repeat54
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip44
+	JEQ          skip55
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Y9
 	VMULPD       Y9, Y1, Y1
@@ -2360,10 +2948,10 @@ repeat43:
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
 
-skip44:
+skip55:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip45
+	JZ           skip56
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Y9
 	MOVQ         R9, R10
@@ -2381,7 +2969,7 @@ skip44:
 	VFMADD231PD  (R10), Y9, Y7
 	VFMADD231PD  32(R10), Y9, Y8
 
-skip45:
+skip56:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2402,11 +2990,77 @@ skip45:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while41
+	JGE     while52
 
-skip40:
+skip51:
 	CMPQ DI, $0x00000004
-	JLE  skip46
+	JNE  skip57
+
+	// 4×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat59:
+	VMOVUPS      (R8), Y5
+	VBROADCASTSD (DI), Y6
+	VFMADD231PD  Y5, Y6, Y1
+	VBROADCASTSD (DI)(AX*1), Y6
+	VFMADD231PD  Y5, Y6, Y2
+	VBROADCASTSD (DI)(AX*2), Y6
+	VFMADD231PD  Y5, Y6, Y3
+	VBROADCASTSD (DI)(BX*1), Y6
+	VFMADD231PD  Y5, Y6, Y4
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat59
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip60
+	VMOVSD       alpha+24(FP), X5
+	VBROADCASTSD X5, Y5
+	VMULPD       Y5, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VMULPD       Y5, Y4, Y4
+
+skip60:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip61
+	VMOVSD       beta+80(FP), X5
+	VBROADCASTSD X5, Y5
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y5, Y1
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y5, Y2
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y5, Y3
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y5, Y4
+
+skip61:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y4, (DI)
+	JMP     advance2
+
+skip57:
+	CMPQ DI, $0x00000004
+	JLE  skip62
 
 	// 4×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2420,7 +3074,7 @@ skip40:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat48:
+repeat64:
 	VMOVUPS      (R8), Y9
 	VMASKMOVPD   32(R8), Y0, Y10
 	VBROADCASTSD (DI), Y11
@@ -2438,10 +3092,10 @@ repeat48:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat48
+	JNZ          repeat64
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip49
+	JEQ          skip65
 	VMOVSD       alpha+24(FP), X9
 	VBROADCASTSD X9, Y9
 	VMULPD       Y9, Y1, Y1
@@ -2453,10 +3107,10 @@ repeat48:
 	VMULPD       Y9, Y7, Y7
 	VMULPD       Y9, Y8, Y8
 
-skip49:
+skip65:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip50
+	JZ           skip66
 	VMOVSD       beta+80(FP), X9
 	VBROADCASTSD X9, Y9
 	MOVQ         R9, DI
@@ -2478,7 +3132,7 @@ skip49:
 	VMASKMOVPD   32(DI), Y0, Y10
 	VFMADD231PD  Y10, Y9, Y8
 
-skip50:
+skip66:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2495,9 +3149,9 @@ skip50:
 	VMASKMOVPD Y8, Y0, 32(DI)
 	JMP        advance2
 
-skip46:
+skip62:
 	CMPQ DI, $0x00000000
-	JLE  skip51
+	JLE  skip67
 
 	// 4×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2507,7 +3161,7 @@ skip46:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat53:
+repeat69:
 	VMASKMOVPD   (R8), Y0, Y5
 	VBROADCASTSD (DI), Y6
 	VFMADD231PD  Y5, Y6, Y1
@@ -2520,10 +3174,10 @@ repeat53:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat53
+	JNZ          repeat69
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip54
+	JEQ          skip70
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
@@ -2531,10 +3185,10 @@ repeat53:
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
 
-skip54:
+skip70:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip55
+	JZ           skip71
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, DI
@@ -2552,7 +3206,7 @@ skip54:
 	VMASKMOVPD   (DI), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y4
 
-skip55:
+skip71:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2565,19 +3219,19 @@ skip55:
 	VMASKMOVPD Y4, Y0, (DI)
 	JMP        advance2
 
-skip51:
+skip67:
 	JMP advance2
 
-skip39:
+skip50:
 	CMPQ SI, $0x00000003
-	JNE  skip56
+	JNE  skip72
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip57
+	JL   skip73
 
-while58:
+while74:
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2589,7 +3243,7 @@ while58:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat60:
+repeat76:
 	VMOVUPS      (R11), Y7
 	VMOVUPS      32(R11), Y8
 	VBROADCASTSD (R10), Y9
@@ -2604,10 +3258,10 @@ repeat60:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat60
+	JNZ          repeat76
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip61
+	JEQ          skip77
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -2617,10 +3271,10 @@ repeat60:
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
 
-skip61:
+skip77:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip62
+	JZ           skip78
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, R10
@@ -2635,7 +3289,7 @@ skip61:
 	VFMADD231PD  (R10), Y7, Y5
 	VFMADD231PD  32(R10), Y7, Y6
 
-skip62:
+skip78:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2653,11 +3307,69 @@ skip62:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while58
+	JGE     while74
 
-skip57:
+skip73:
 	CMPQ DI, $0x00000004
-	JLE  skip63
+	JNE  skip79
+
+	// 3×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat81:
+	VMOVUPS      (R8), Y4
+	VBROADCASTSD (DI), Y5
+	VFMADD231PD  Y4, Y5, Y1
+	VBROADCASTSD (DI)(AX*1), Y5
+	VFMADD231PD  Y4, Y5, Y2
+	VBROADCASTSD (DI)(AX*2), Y5
+	VFMADD231PD  Y4, Y5, Y3
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat81
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip82
+	VMOVSD       alpha+24(FP), X4
+	VBROADCASTSD X4, Y4
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y4, Y3, Y3
+
+skip82:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip83
+	VMOVSD       beta+80(FP), X4
+	VBROADCASTSD X4, Y4
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y4, Y1
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y4, Y2
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y4, Y3
+
+skip83:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y3, (DI)
+	JMP     advance2
+
+skip79:
+	CMPQ DI, $0x00000004
+	JLE  skip84
 
 	// 3×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2669,7 +3381,7 @@ skip57:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat65:
+repeat86:
 	VMOVUPS      (R8), Y7
 	VMASKMOVPD   32(R8), Y0, Y8
 	VBROADCASTSD (DI), Y9
@@ -2684,10 +3396,10 @@ repeat65:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat65
+	JNZ          repeat86
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip66
+	JEQ          skip87
 	VMOVSD       alpha+24(FP), X7
 	VBROADCASTSD X7, Y7
 	VMULPD       Y7, Y1, Y1
@@ -2697,10 +3409,10 @@ repeat65:
 	VMULPD       Y7, Y5, Y5
 	VMULPD       Y7, Y6, Y6
 
-skip66:
+skip87:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip67
+	JZ           skip88
 	VMOVSD       beta+80(FP), X7
 	VBROADCASTSD X7, Y7
 	MOVQ         R9, DI
@@ -2718,7 +3430,7 @@ skip66:
 	VMASKMOVPD   32(DI), Y0, Y8
 	VFMADD231PD  Y8, Y7, Y6
 
-skip67:
+skip88:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2732,9 +3444,9 @@ skip67:
 	VMASKMOVPD Y6, Y0, 32(DI)
 	JMP        advance2
 
-skip63:
+skip84:
 	CMPQ DI, $0x00000000
-	JLE  skip68
+	JLE  skip89
 
 	// 3×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2743,7 +3455,7 @@ skip63:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat70:
+repeat91:
 	VMASKMOVPD   (R8), Y0, Y4
 	VBROADCASTSD (DI), Y5
 	VFMADD231PD  Y4, Y5, Y1
@@ -2754,20 +3466,20 @@ repeat70:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat70
+	JNZ          repeat91
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip71
+	JEQ          skip92
 	VMOVSD       alpha+24(FP), X4
 	VBROADCASTSD X4, Y4
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
 
-skip71:
+skip92:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip72
+	JZ           skip93
 	VMOVSD       beta+80(FP), X4
 	VBROADCASTSD X4, Y4
 	MOVQ         R9, DI
@@ -2782,7 +3494,7 @@ skip71:
 	VMASKMOVPD   (DI), Y0, Y5
 	VFMADD231PD  Y5, Y4, Y3
 
-skip72:
+skip93:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2793,19 +3505,19 @@ skip72:
 	VMASKMOVPD Y3, Y0, (DI)
 	JMP        advance2
 
-skip68:
+skip89:
 	JMP advance2
 
-skip56:
+skip72:
 	CMPQ SI, $0x00000002
-	JNE  skip73
+	JNE  skip94
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip74
+	JL   skip95
 
-while75:
+while96:
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2815,7 +3527,7 @@ while75:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat77:
+repeat98:
 	VMOVUPS      (R11), Y5
 	VMOVUPS      32(R11), Y6
 	VBROADCASTSD (R10), Y7
@@ -2827,10 +3539,10 @@ repeat77:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat77
+	JNZ          repeat98
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip78
+	JEQ          skip99
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
@@ -2838,10 +3550,10 @@ repeat77:
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
 
-skip78:
+skip99:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip79
+	JZ           skip100
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, R10
@@ -2853,7 +3565,7 @@ skip78:
 	VFMADD231PD  (R10), Y5, Y3
 	VFMADD231PD  32(R10), Y5, Y4
 
-skip79:
+skip100:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -2868,11 +3580,61 @@ skip79:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while75
+	JGE     while96
 
-skip74:
+skip95:
 	CMPQ DI, $0x00000004
-	JLE  skip80
+	JNE  skip101
+
+	// 2×1 tile
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat103:
+	VMOVUPS      (R8), Y3
+	VBROADCASTSD (DI), Y4
+	VFMADD231PD  Y3, Y4, Y1
+	VBROADCASTSD (DI)(AX*1), Y4
+	VFMADD231PD  Y3, Y4, Y2
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat103
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip104
+	VMOVSD       alpha+24(FP), X3
+	VBROADCASTSD X3, Y3
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y3, Y2, Y2
+
+skip104:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip105
+	VMOVSD       beta+80(FP), X3
+	VBROADCASTSD X3, Y3
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y3, Y1
+	ADDQ         R8, DI
+	VFMADD231PD  (DI), Y3, Y2
+
+skip105:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	ADDQ    R8, DI
+	VMOVUPS Y2, (DI)
+	JMP     advance2
+
+skip101:
+	CMPQ DI, $0x00000004
+	JLE  skip106
 
 	// 2×2 tile
 	VXORPS Y1, Y1, Y1
@@ -2882,7 +3644,7 @@ skip74:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat82:
+repeat108:
 	VMOVUPS      (R8), Y5
 	VMASKMOVPD   32(R8), Y0, Y6
 	VBROADCASTSD (DI), Y7
@@ -2894,10 +3656,10 @@ repeat82:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat82
+	JNZ          repeat108
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip83
+	JEQ          skip109
 	VMOVSD       alpha+24(FP), X5
 	VBROADCASTSD X5, Y5
 	VMULPD       Y5, Y1, Y1
@@ -2905,10 +3667,10 @@ repeat82:
 	VMULPD       Y5, Y3, Y3
 	VMULPD       Y5, Y4, Y4
 
-skip83:
+skip109:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip84
+	JZ           skip110
 	VMOVSD       beta+80(FP), X5
 	VBROADCASTSD X5, Y5
 	MOVQ         R9, DI
@@ -2922,7 +3684,7 @@ skip83:
 	VMASKMOVPD   32(DI), Y0, Y6
 	VFMADD231PD  Y6, Y5, Y4
 
-skip84:
+skip110:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2933,9 +3695,9 @@ skip84:
 	VMASKMOVPD Y4, Y0, 32(DI)
 	JMP        advance2
 
-skip80:
+skip106:
 	CMPQ DI, $0x00000000
-	JLE  skip85
+	JLE  skip111
 
 	// 2×1 tile
 	VXORPS Y1, Y1, Y1
@@ -2943,7 +3705,7 @@ skip80:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat87:
+repeat113:
 	VMASKMOVPD   (R8), Y0, Y3
 	VBROADCASTSD (DI), Y4
 	VFMADD231PD  Y3, Y4, Y1
@@ -2952,19 +3714,19 @@ repeat87:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat87
+	JNZ          repeat113
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip88
+	JEQ          skip114
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 
-skip88:
+skip114:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip89
+	JZ           skip115
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, DI
@@ -2976,7 +3738,7 @@ skip88:
 	VMASKMOVPD   (DI), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
 
-skip89:
+skip115:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -2985,19 +3747,19 @@ skip89:
 	VMASKMOVPD Y2, Y0, (DI)
 	JMP        advance2
 
-skip85:
+skip111:
 	JMP advance2
 
-skip73:
+skip94:
 	CMPQ SI, $0x00000001
-	JNE  skip90
+	JNE  skip116
 	MOVQ cols+8(FP), DI
 	MOVQ b+56(FP), R8
 	MOVQ c+88(FP), R9
 	CMPQ DI, $0x00000008
-	JL   skip91
+	JL   skip117
 
-while92:
+while118:
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3005,7 +3767,7 @@ while92:
 	MOVQ   R8, R11
 	MOVQ   depth+16(FP), R12
 
-repeat94:
+repeat120:
 	VMOVUPS      (R11), Y3
 	VMOVUPS      32(R11), Y4
 	VBROADCASTSD (R10), Y5
@@ -3014,19 +3776,19 @@ repeat94:
 	ADDQ         CX, R10
 	ADDQ         DX, R11
 	DECQ         R12
-	JNZ          repeat94
+	JNZ          repeat120
 	MOVQ         $0x3ff0000000000000, R10
 	CMPQ         R10, alpha+24(FP)
-	JEQ          skip95
+	JEQ          skip121
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 
-skip95:
+skip121:
 	MOVQ         beta+80(FP), R10
 	SHLQ         $0x01, R10
-	JZ           skip96
+	JZ           skip122
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, R10
@@ -3035,7 +3797,7 @@ skip95:
 	VFMADD231PD  (R10), Y3, Y1
 	VFMADD231PD  32(R10), Y3, Y2
 
-skip96:
+skip122:
 	MOVQ    R9, R10
 	MOVQ    ldc+96(FP), R11
 	SHLQ    $0x03, R11
@@ -3047,11 +3809,53 @@ skip96:
 	ADDQ    $0x00000040, R9
 	SUBQ    $0x00000008, DI
 	CMPQ    DI, $0x00000008
-	JGE     while92
+	JGE     while118
 
-skip91:
+skip117:
 	CMPQ DI, $0x00000004
-	JLE  skip97
+	JNE  skip123
+
+	// 1×1 tile
+	VXORPS Y1, Y1, Y1
+	MOVQ   a+32(FP), DI
+	MOVQ   depth+16(FP), R10
+
+repeat125:
+	VMOVUPS      (R8), Y2
+	VBROADCASTSD (DI), Y3
+	VFMADD231PD  Y2, Y3, Y1
+	ADDQ         CX, DI
+	ADDQ         DX, R8
+	DECQ         R10
+	JNZ          repeat125
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, alpha+24(FP)
+	JEQ          skip126
+	VMOVSD       alpha+24(FP), X2
+	VBROADCASTSD X2, Y2
+	VMULPD       Y2, Y1, Y1
+
+skip126:
+	MOVQ         beta+80(FP), DI
+	SHLQ         $0x01, DI
+	JZ           skip127
+	VMOVSD       beta+80(FP), X2
+	VBROADCASTSD X2, Y2
+	MOVQ         R9, DI
+	MOVQ         ldc+96(FP), R8
+	SHLQ         $0x03, R8
+	VFMADD231PD  (DI), Y2, Y1
+
+skip127:
+	MOVQ    R9, DI
+	MOVQ    ldc+96(FP), R8
+	SHLQ    $0x03, R8
+	VMOVUPS Y1, (DI)
+	JMP     advance2
+
+skip123:
+	CMPQ DI, $0x00000004
+	JLE  skip128
 
 	// 1×2 tile
 	VXORPS Y1, Y1, Y1
@@ -3059,7 +3863,7 @@ skip91:
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat99:
+repeat130:
 	VMOVUPS      (R8), Y3
 	VMASKMOVPD   32(R8), Y0, Y4
 	VBROADCASTSD (DI), Y5
@@ -3068,19 +3872,19 @@ repeat99:
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat99
+	JNZ          repeat130
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip100
+	JEQ          skip131
 	VMOVSD       alpha+24(FP), X3
 	VBROADCASTSD X3, Y3
 	VMULPD       Y3, Y1, Y1
 	VMULPD       Y3, Y2, Y2
 
-skip100:
+skip131:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip101
+	JZ           skip132
 	VMOVSD       beta+80(FP), X3
 	VBROADCASTSD X3, Y3
 	MOVQ         R9, DI
@@ -3090,7 +3894,7 @@ skip100:
 	VMASKMOVPD   32(DI), Y0, Y4
 	VFMADD231PD  Y4, Y3, Y2
 
-skip101:
+skip132:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
@@ -3098,34 +3902,34 @@ skip101:
 	VMASKMOVPD Y2, Y0, 32(DI)
 	JMP        advance2
 
-skip97:
+skip128:
 	CMPQ DI, $0x00000000
-	JLE  skip102
+	JLE  skip133
 
 	// 1×1 tile
 	VXORPS Y1, Y1, Y1
 	MOVQ   a+32(FP), DI
 	MOVQ   depth+16(FP), R10
 
-repeat104:
+repeat135:
 	VMASKMOVPD   (R8), Y0, Y2
 	VBROADCASTSD (DI), Y3
 	VFMADD231PD  Y2, Y3, Y1
 	ADDQ         CX, DI
 	ADDQ         DX, R8
 	DECQ         R10
-	JNZ          repeat104
+	JNZ          repeat135
 	MOVQ         $0x3ff0000000000000, DI
 	CMPQ         DI, alpha+24(FP)
-	JEQ          skip105
+	JEQ          skip136
 	VMOVSD       alpha+24(FP), X2
 	VBROADCASTSD X2, Y2
 	VMULPD       Y2, Y1, Y1
 
-skip105:
+skip136:
 	MOVQ         beta+80(FP), DI
 	SHLQ         $0x01, DI
-	JZ           skip106
+	JZ           skip137
 	VMOVSD       beta+80(FP), X2
 	VBROADCASTSD X2, Y2
 	MOVQ         R9, DI
@@ -3134,17 +3938,17 @@ skip105:
 	VMASKMOVPD   (DI), Y0, Y3
 	VFMADD231PD  Y3, Y2, Y1
 
-skip106:
+skip137:
 	MOVQ       R9, DI
 	MOVQ       ldc+96(FP), R8
 	SHLQ       $0x03, R8
 	VMASKMOVPD Y1, Y0, (DI)
 	JMP        advance2
 
-skip102:
+skip133:
 	JMP advance2
 
-skip90:
+skip116:
 advance2:
 	MOVQ  AX, DI
 	MOVQ  ldc+96(FP), R8

@@ -65,6 +65,13 @@ func gemm(e *emitter) {
 				e.ADDQ(e.stride("panel"), p.b)
 				e.ADDQ(U32(e.tileVectors*e.bytes), p.c)
 			})
+			if !e.evex { // AVX2's masked stores take as long as a shallow tile's products
+				e.CMPQ(colsLeft, U32(e.lanes()))
+				e.unless(e.JNE, func() {
+					p.tile(rows, 1, nil)
+					e.JMP(advance)
+				})
+			}
 			for vectors := e.tileVectors; vectors > 0; vectors-- {
 				e.CMPQ(colsLeft, U32((vectors-1)*e.lanes()))
 				e.unless(e.JLE, func() {
