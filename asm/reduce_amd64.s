@@ -1364,42 +1364,82 @@ skip5:
 	MOVQ         $-1, DX
 	VUCOMISS     X1, X2
 	JLS          done6
-	MOVQ         n+0(FP), SI
-	XORQ         BX, BX
-	CMPQ         SI, $0x00000008
-	JL           skip7
+	MOVQ         n+0(FP), BX
+	CMPQ         BX, $0x40
+	JG           skip7
+	MOVQ         $0x00000000, BX
+	MOVQ         $0x00000001, SI
+	MOVQ         n+0(FP), R8
+	XORQ         DI, DI
+	CMPQ         R8, $0x00000008
+	JL           skip8
 
-while8:
+while9:
+	VMOVUPS   (AX)(DI*4), Y1
+	VADDPS    (CX)(DI*4), Y1, Y1
+	VCMPPS    $0x00, Y2, Y1, Y1
+	VMOVMSKPS Y1, R9
+	IMULQ     SI, R9
+	ORQ       R9, BX
+	SHLQ      $0x08, SI
+	ADDQ      $0x00000008, DI
+	SUBQ      $0x00000008, R8
+	CMPQ      R8, $0x00000008
+	JGE       while9
+
+skip8:
+	TESTQ      R8, R8
+	JZ         skip10
+	VMASKMOVPS (AX)(DI*4), Y0, Y1
+	VMASKMOVPS (CX)(DI*4), Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VCMPPS     $0x00, Y2, Y0, Y0
+	VMOVMSKPS  Y0, AX
+	IMULQ      SI, AX
+	ORQ        AX, BX
+	SHLQ       $0x08, SI
+
+skip10:
+	BSFQ BX, DX
+	JMP  done6
+
+skip7:
+	MOVQ n+0(FP), SI
+	XORQ BX, BX
+	CMPQ SI, $0x00000008
+	JL   skip11
+
+while12:
 	VMOVUPS   (AX)(BX*4), Y1
 	VADDPS    (CX)(BX*4), Y1, Y1
 	VCMPPS    $0x00, Y2, Y1, Y1
 	VMOVMSKPS Y1, DI
 	BSFL      DI, DI
-	JZ        skip9
+	JZ        skip13
 	LEAQ      (BX)(DI*1), DX
 	JMP       done6
 
-skip9:
+skip13:
 	ADDQ $0x00000008, BX
 	SUBQ $0x00000008, SI
 	CMPQ SI, $0x00000008
-	JGE  while8
+	JGE  while12
 
-skip7:
+skip11:
 	TESTQ      SI, SI
-	JZ         skip10
+	JZ         skip14
 	VMASKMOVPS (AX)(BX*4), Y0, Y1
 	VMASKMOVPS (CX)(BX*4), Y0, Y0
 	VADDPS     Y0, Y1, Y0
 	VCMPPS     $0x00, Y2, Y0, Y0
 	VMOVMSKPS  Y0, AX
 	BSFL       AX, AX
-	JZ         skip11
+	JZ         skip15
 	LEAQ       (BX)(AX*1), DX
 	JMP        done6
 
-skip11:
-skip10:
+skip15:
+skip14:
 done6:
 	MOVQ DX, ret+32(FP)
 	VZEROUPPER
@@ -1468,42 +1508,82 @@ skip5:
 	MOVQ         $-1, DX
 	VUCOMISD     X1, X2
 	JLS          done6
-	MOVQ         n+0(FP), SI
-	XORQ         BX, BX
-	CMPQ         SI, $0x00000004
-	JL           skip7
+	MOVQ         n+0(FP), BX
+	CMPQ         BX, $0x40
+	JG           skip7
+	MOVQ         $0x00000000, BX
+	MOVQ         $0x00000001, SI
+	MOVQ         n+0(FP), R8
+	XORQ         DI, DI
+	CMPQ         R8, $0x00000004
+	JL           skip8
 
-while8:
+while9:
+	VMOVUPS   (AX)(DI*8), Y1
+	VADDPD    (CX)(DI*8), Y1, Y1
+	VCMPPD    $0x00, Y2, Y1, Y1
+	VMOVMSKPD Y1, R9
+	IMULQ     SI, R9
+	ORQ       R9, BX
+	SHLQ      $0x04, SI
+	ADDQ      $0x00000004, DI
+	SUBQ      $0x00000004, R8
+	CMPQ      R8, $0x00000004
+	JGE       while9
+
+skip8:
+	TESTQ      R8, R8
+	JZ         skip10
+	VMASKMOVPD (AX)(DI*8), Y0, Y1
+	VMASKMOVPD (CX)(DI*8), Y0, Y0
+	VADDPD     Y0, Y1, Y0
+	VCMPPD     $0x00, Y2, Y0, Y0
+	VMOVMSKPD  Y0, AX
+	IMULQ      SI, AX
+	ORQ        AX, BX
+	SHLQ       $0x04, SI
+
+skip10:
+	BSFQ BX, DX
+	JMP  done6
+
+skip7:
+	MOVQ n+0(FP), SI
+	XORQ BX, BX
+	CMPQ SI, $0x00000004
+	JL   skip11
+
+while12:
 	VMOVUPS   (AX)(BX*8), Y1
 	VADDPD    (CX)(BX*8), Y1, Y1
 	VCMPPD    $0x00, Y2, Y1, Y1
 	VMOVMSKPD Y1, DI
 	BSFL      DI, DI
-	JZ        skip9
+	JZ        skip13
 	LEAQ      (BX)(DI*1), DX
 	JMP       done6
 
-skip9:
+skip13:
 	ADDQ $0x00000004, BX
 	SUBQ $0x00000004, SI
 	CMPQ SI, $0x00000004
-	JGE  while8
+	JGE  while12
 
-skip7:
+skip11:
 	TESTQ      SI, SI
-	JZ         skip10
+	JZ         skip14
 	VMASKMOVPD (AX)(BX*8), Y0, Y1
 	VMASKMOVPD (CX)(BX*8), Y0, Y0
 	VADDPD     Y0, Y1, Y0
 	VCMPPD     $0x00, Y2, Y0, Y0
 	VMOVMSKPD  Y0, AX
 	BSFL       AX, AX
-	JZ         skip11
+	JZ         skip15
 	LEAQ       (BX)(AX*1), DX
 	JMP        done6
 
-skip11:
-skip10:
+skip15:
+skip14:
 done6:
 	MOVQ DX, ret+32(FP)
 	VZEROUPPER
@@ -1578,42 +1658,82 @@ skip5:
 	MOVQ          $-1, DX
 	VUCOMISS      X0, X1
 	JLS           done6
-	MOVQ          n+0(FP), SI
-	XORQ          BX, BX
-	CMPQ          SI, $0x00000010
-	JL            skip7
+	MOVQ          n+0(FP), BX
+	CMPQ          BX, $0x40
+	JG            skip7
+	MOVQ          $0x00000000, BX
+	MOVQ          $0x00000001, SI
+	MOVQ          n+0(FP), R8
+	XORQ          DI, DI
+	CMPQ          R8, $0x00000010
+	JL            skip8
 
-while8:
+while9:
+	VMOVUPS (AX)(DI*4), Z0
+	VADDPS  (CX)(DI*4), Z0, Z0
+	VCMPPS  $0x00, Z1, Z0, K2
+	KMOVW   K2, R9
+	IMULQ   SI, R9
+	ORQ     R9, BX
+	SHLQ    $0x10, SI
+	ADDQ    $0x00000010, DI
+	SUBQ    $0x00000010, R8
+	CMPQ    R8, $0x00000010
+	JGE     while9
+
+skip8:
+	TESTQ     R8, R8
+	JZ        skip10
+	VMOVUPS.Z (AX)(DI*4), K1, Z0
+	VMOVUPS.Z (CX)(DI*4), K1, Z2
+	VADDPS    Z2, Z0, Z0
+	VCMPPS    $0x00, Z1, Z0, K1
+	KMOVW     K1, AX
+	IMULQ     SI, AX
+	ORQ       AX, BX
+	SHLQ      $0x10, SI
+
+skip10:
+	BSFQ BX, DX
+	JMP  done6
+
+skip7:
+	MOVQ n+0(FP), SI
+	XORQ BX, BX
+	CMPQ SI, $0x00000010
+	JL   skip11
+
+while12:
 	VMOVUPS (AX)(BX*4), Z0
 	VADDPS  (CX)(BX*4), Z0, Z0
 	VCMPPS  $0x00, Z1, Z0, K2
 	KMOVW   K2, DI
 	BSFL    DI, DI
-	JZ      skip9
+	JZ      skip13
 	LEAQ    (BX)(DI*1), DX
 	JMP     done6
 
-skip9:
+skip13:
 	ADDQ $0x00000010, BX
 	SUBQ $0x00000010, SI
 	CMPQ SI, $0x00000010
-	JGE  while8
+	JGE  while12
 
-skip7:
+skip11:
 	TESTQ     SI, SI
-	JZ        skip10
+	JZ        skip14
 	VMOVUPS.Z (AX)(BX*4), K1, Z0
 	VMOVUPS.Z (CX)(BX*4), K1, Z2
 	VADDPS    Z2, Z0, Z0
 	VCMPPS    $0x00, Z1, Z0, K1
 	KMOVW     K1, AX
 	BSFL      AX, AX
-	JZ        skip11
+	JZ        skip15
 	LEAQ      (BX)(AX*1), DX
 	JMP       done6
 
-skip11:
-skip10:
+skip15:
+skip14:
 done6:
 	MOVQ DX, ret+32(FP)
 	VZEROUPPER
@@ -1685,42 +1805,82 @@ skip5:
 	MOVQ          $-1, DX
 	VUCOMISD      X0, X1
 	JLS           done6
-	MOVQ          n+0(FP), SI
-	XORQ          BX, BX
-	CMPQ          SI, $0x00000008
-	JL            skip7
+	MOVQ          n+0(FP), BX
+	CMPQ          BX, $0x40
+	JG            skip7
+	MOVQ          $0x00000000, BX
+	MOVQ          $0x00000001, SI
+	MOVQ          n+0(FP), R8
+	XORQ          DI, DI
+	CMPQ          R8, $0x00000008
+	JL            skip8
 
-while8:
+while9:
+	VMOVUPS (AX)(DI*8), Z0
+	VADDPD  (CX)(DI*8), Z0, Z0
+	VCMPPD  $0x00, Z1, Z0, K2
+	KMOVW   K2, R9
+	IMULQ   SI, R9
+	ORQ     R9, BX
+	SHLQ    $0x08, SI
+	ADDQ    $0x00000008, DI
+	SUBQ    $0x00000008, R8
+	CMPQ    R8, $0x00000008
+	JGE     while9
+
+skip8:
+	TESTQ     R8, R8
+	JZ        skip10
+	VMOVUPD.Z (AX)(DI*8), K1, Z0
+	VMOVUPD.Z (CX)(DI*8), K1, Z2
+	VADDPD    Z2, Z0, Z0
+	VCMPPD    $0x00, Z1, Z0, K1
+	KMOVW     K1, AX
+	IMULQ     SI, AX
+	ORQ       AX, BX
+	SHLQ      $0x08, SI
+
+skip10:
+	BSFQ BX, DX
+	JMP  done6
+
+skip7:
+	MOVQ n+0(FP), SI
+	XORQ BX, BX
+	CMPQ SI, $0x00000008
+	JL   skip11
+
+while12:
 	VMOVUPS (AX)(BX*8), Z0
 	VADDPD  (CX)(BX*8), Z0, Z0
 	VCMPPD  $0x00, Z1, Z0, K2
 	KMOVW   K2, DI
 	BSFL    DI, DI
-	JZ      skip9
+	JZ      skip13
 	LEAQ    (BX)(DI*1), DX
 	JMP     done6
 
-skip9:
+skip13:
 	ADDQ $0x00000008, BX
 	SUBQ $0x00000008, SI
 	CMPQ SI, $0x00000008
-	JGE  while8
+	JGE  while12
 
-skip7:
+skip11:
 	TESTQ     SI, SI
-	JZ        skip10
+	JZ        skip14
 	VMOVUPD.Z (AX)(BX*8), K1, Z0
 	VMOVUPD.Z (CX)(BX*8), K1, Z2
 	VADDPD    Z2, Z0, Z0
 	VCMPPD    $0x00, Z1, Z0, K1
 	KMOVW     K1, AX
 	BSFL      AX, AX
-	JZ        skip11
+	JZ        skip15
 	LEAQ      (BX)(AX*1), DX
 	JMP       done6
 
-skip11:
-skip10:
+skip15:
+skip14:
 done6:
 	MOVQ DX, ret+32(FP)
 	VZEROUPPER

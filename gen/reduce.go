@@ -110,9 +110,26 @@ func argMax(e *emitter) {
 	done := e.label("done")
 	byPrecision(e, e.VUCOMISS, e.VUCOMISD)(threshold.AsX(), best.AsX())
 	e.JLS(done)
-	row.each(1, func(c chunk) {
+	hitsOf := func(c chunk) gp {
 		hits := e.GP64()
 		byISA(e, byPrecision(e, e.VMOVMSKPS, e.VMOVMSKPD), e.KMOVW)(e.compare(value(c), equal, best), hits.As32())
+		return hits
+	}
+	// The hits of a short row fit in one word, which spares it a branch that cannot be predicted.
+	e.CMPQ(e.word("n"), U8(64))
+	e.unless(e.JG, func() {
+		all, place := e.copyOf(U32(0)), e.copyOf(U32(1))
+		row.each(1, func(c chunk) {
+			hits := hitsOf(c)
+			e.IMULQ(place, hits)
+			e.ORQ(hits, all)
+			e.SHLQ(U8(e.lanes()), place)
+		})
+		e.BSFQ(all, position)
+		e.JMP(done)
+	})
+	row.each(1, func(c chunk) {
+		hits := hitsOf(c)
 		e.BSFL(hits.As32(), hits.As32())
 		e.unless(e.JZ, func() {
 			e.LEAQ(Mem{Base: c.index, Index: hits, Scale: 1}, position)
