@@ -22,9 +22,18 @@ type Schedule struct {
 	Brisk  float64
 	Frozen float64 // a first step that changes the plan by less is the last: colder ones would not move it
 
+	// Pace, unless it is nil, is shared by annealings of which only the best matter.
+	Pace *Pace
+
 	Noise Noise
 	// Prior, if it has rows, is the logarithm of a weight on each pair. As a gain, it fades with the temperature.
 	Prior mem.Matrix
+}
+
+// A Pace ends annealings that are behind after their first step, which already tells most of where they will end.
+type Pace struct {
+	Record float64 // the best prospect after a first step so far
+	Gap    float64 // the share of its headroom by which another may trail
 }
 
 // Anneal takes one loose step at each temperature, as in graduated assignment (Gold and Rangarajan, 1996),
@@ -74,12 +83,23 @@ func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedu
 		if left == schedule.Steps-1 && change < schedule.Frozen {
 			break
 		}
+		if left == schedule.Steps-1 && left > 0 && schedule.Pace != nil && d.trails(schedule.Pace, it, hint, prior) {
+			break
+		}
 		if rise := math.Abs(d.value - before); rise < schedule.Brisk*math.Abs(before) {
 			left = max(left-int(min(schedule.Brisk*math.Abs(before)/rise-1, mostSkipped)), min(left, 1))
 		}
 	}
 	kernels.Convert(&d.w.Team, hint, d.gainWith(prior))
 	return d.w.Err()
+}
+
+func (d annealer[F]) trails(pace *Pace, it *transport.Iterate, hint mem.Matrix, prior kernels.Matrix[F]) bool {
+	d.close(it)
+	kernels.Convert(&d.w.Team, hint, d.gainWith(prior))
+	prospect := d.p.Prospect(d.w, it, hint)
+	pace.Record = max(pace.Record, prospect)
+	return prospect < pace.Record-pace.Gap*d.p.Headroom(pace.Record)
 }
 
 func (d annealer[F]) gainWith(prior kernels.Matrix[F]) kernels.Matrix[F] {
