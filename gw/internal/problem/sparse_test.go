@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/transport"
 )
 
 // network has a background, and three other relations from each node or between it and others.
@@ -100,4 +102,21 @@ func TestSparseFormsSaveProducts(t *testing.T) {
 	w.Tally.Double = 0
 	p.AddChange(w, gain, corner(p, 1), corner(p, 2))
 	testkit.AtMost(t, "multiply-adds in products for a change", w.Tally.Double, 0)
+}
+
+func TestPlanOfFewArcsHasItsDenseValueAndGain(t *testing.T) {
+	r, w, o := testkit.Random(3), testkit.Workspace(t), testkit.Objective(0)
+	o.FeatureWeight = 0.3
+	var p problem.Problem
+	testkit.OK(t, p.Pose(w, testkit.Prepare(t, testkit.Skewed(r, 40)), testkit.Prepare(t, testkit.Skewed(r, 33)), &o))
+	var it transport.Iterate
+	p.Adopt(&w.Team, &it)
+	it.SetArcs(&w.Team, simplex.NorthWest(nil, p.Rows.Weights, p.Cols.Weights, mem.Identity(make([]int32, 40)), mem.Identity(make([]int32, 33))))
+	testkit.OK(t, p.Complete(w, &it))
+	testkit.AtMost(t, "multiply-adds", w.Tally.Double, 0)
+	value, got, want := it.Value, p.Take(w), p.Take(w)
+	testkit.OK(t, p.Evaluate(w, &it, got))
+	p.Gain(w, want, it.Plan)
+	testkit.Same(t, "the gain", testkit.Flat(got), testkit.Flat(want), 1e-12)
+	testkit.Close(t, "the value", value, it.Value, 1e-14)
 }

@@ -9,6 +9,8 @@ const (
 
 	// changedRows of a sparse plan are multiplied at once: one block of the product kernel's depth.
 	changedRows = 256
+	// Below leastListed columns, listing the arcs of a plan costs as much as a product with it.
+	leastListed = 32
 
 	// A discrepancy below fewDigits times its noise has lost too many, and is summed by its definition
 	// if the plan has at most arcsPerPoint entries for each point.

@@ -12,7 +12,11 @@ func (p *Problem) Gain(w *mem.Workspace, gain, plan mem.Matrix) { p.full.Gain(w,
 
 // Evaluate writes the gain of a feasible iterate, and gives it its own value.
 func (p *Problem) Evaluate(w *mem.Workspace, it *transport.Iterate, gain mem.Matrix) error {
-	p.Gain(w, gain, it.Plan)
+	if arcs, few := (definition{p}).worthListing(it.Plan); few {
+		p.GainOf(w, gain, arcs)
+	} else {
+		p.Gain(w, gain, it.Plan)
+	}
 	if err := w.Err(); err != nil {
 		return err
 	}
@@ -34,8 +38,24 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	if it.Status == transport.Evaluated {
 		return nil
 	}
+	if arcs, few := (definition{p}).worthListing(it.Plan); few && !p.Sides.AreRelaxed() {
+		phi := p.ValueOf(w, arcs)
+		if err := w.Err(); err != nil {
+			return err
+		}
+		it.Status, it.Value = transport.Evaluated, phi
+		return nil
+	}
 	defer w.Release(w.Mark())
 	return p.Evaluate(w, it, p.Take(w))
+}
+
+// worthListing is supportOf where that spares dense products.
+func (p definition) worthListing(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
+	if op := &p.full; p.Temperature > 0 || p.Weight == 0 || plan.Cols < leastListed || op.IsFactored() || op.A.IsSparse() || op.B.IsSparse() {
+		return nil, false
+	}
+	return p.supportOf(plan, 0)
 }
 
 // ValueOf returns φ of a sparse plan that has the weights as its sums, in time that is quadratic in its arcs.
