@@ -45,7 +45,7 @@ func commonEntry(m mem.Matrix) (entry float64, common bool) {
 }
 
 // collect lists how the entries of m differ from a background, unless more than most do.
-func collect(s *kernels.Sparse[float64], m mem.Matrix, background float64, most int) bool {
+func collect[F kernels.Float](s *kernels.Sparse[F], m kernels.Matrix[F], background F, most int) bool {
 	mem.Resize(m.Rows+1, &s.Starts)
 	s.Rows, s.Cols, s.Starts[0], s.Columns, s.Values = m.Rows, m.Cols, 0, s.Columns[:0], s.Values[:0]
 	for i := range m.Rows {
@@ -93,4 +93,24 @@ func ForProducts[F kernels.Float](t *kernels.Team, own *Form[F], form *Form[floa
 		view.Skew = mem.InPrecision(t, &own.Skew, &form.Skew)
 	}
 	return view
+}
+
+// PullBackPlan is [Form.PullBack] for mixtures that may have as few entries as a plan at ε = 0.
+func (f *Form[F]) PullBackPlan(w *mem.Workspace, dst, z kernels.Matrix[F]) {
+	defer w.Release(w.Mark())
+	most := entriesPerPoint * (z.Rows + z.Cols)
+	s := kernels.Sparse[F]{Starts: mem.Take[int32](w, z.Rows+1), Columns: mem.Take[int32](w, most+z.Cols), Values: mem.Take[F](w, most+z.Cols)}
+	if f.HasBasis() || min(z.Rows, z.Cols) < leastListed || !collect(&s, z, 0, most) {
+		f.PullBack(w, dst, z)
+		return
+	}
+	// A sparse product combines rows, so this is z·(z·matrixᵀ)ᵀ.
+	t, zeros := &w.Team, mem.Zeros[F](w, max(z.Rows, z.Cols))
+	half, flipped := mem.TakeOperand[F](w, z.Rows, z.Cols), mem.TakeOperand[F](w, z.Cols, z.Rows)
+	kernels.SparseMul(t, half, 1, s, f.Sym, zeros[:z.Cols], 0)
+	if f.HasSkew() {
+		kernels.SparseMul(t, half, -1, s, f.Skew, zeros[:z.Cols], 1)
+	}
+	kernels.Transpose(t, flipped, half)
+	kernels.SparseMul(t, dst, 1, s, flipped, zeros[:z.Rows], 0)
 }

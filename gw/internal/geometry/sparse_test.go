@@ -80,3 +80,20 @@ func TestReusedSpaceIsSparseOnlyWhereThatPays(t *testing.T) {
 		}
 	}
 }
+
+func TestPullBackOfASparsePlanIsThatOfADenseOne(t *testing.T) {
+	const rows, n = 35, 41
+	r, w := testkit.Random(7), testkit.Workspace(t)
+	for _, in := range []geometry.Input{testkit.Planar(r, n), testkit.Skewed(r, n)} {
+		for _, share := range []float64{0.05, 0.5} { // of the entries: few, and too many
+			z := testkit.Matrix[float64](rows, n, testkit.Map(testkit.Uniform(r, rows*n), func(x float64) float64 { return max(share-x, 0) }))
+			var got, want kernels.Matrix[float64]
+			got.Resize(rows, rows)
+			want.Resize(rows, rows)
+			form := &testkit.Prepare(t, in).Full
+			form.PullBackPlan(w, got, z)
+			form.PullBack(w, want, z)
+			testkit.Same(t, "the relations", testkit.Flat(got), testkit.Flat(want), 1e-10)
+		}
+	}
+}

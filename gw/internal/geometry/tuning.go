@@ -47,4 +47,8 @@ const (
 	// leastDeviation, over the root mean square, stands in for the deviation where row and column means
 	// are nearly all there is.
 	leastDeviation = 1. / 30
+
+	// Mixtures of up to entriesPerPoint entries for each row and column are multiplied as sparse ones, from
+	// leastListed of each: below that, listing them costs as much as the products.
+	entriesPerPoint, leastListed = 2, 32
 )
