@@ -21,6 +21,7 @@ type Memory struct {
 	Numberer geometry.Numberer
 	Pair     pair.Solver
 	Bounder  bound.Bounder
+	Own      geometry.Space // a first argument that a task makes for itself
 }
 
 // A Batch is a pool that works under one configuration.

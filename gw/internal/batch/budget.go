@@ -20,6 +20,7 @@ type Demand struct {
 
 	Bounds   bool // the spaces get profiles, and the workers bounds
 	Unsolved bool // no pair is solved
+	OwnFirst bool // the workers prepare first arguments of their own
 }
 
 // Admit refuses a call that one worker cannot do within the budget. Otherwise it seats as many as fit,
@@ -82,6 +83,9 @@ func (m *Memory) reserve(r *mem.Room, c *config.Config, d *Demand, second geomet
 	either := d.First.Union(second)
 	m.Numberer.Reserve(r, either.N)
 	r.Borrow(either.Scratch())
+	if d.OwnFirst {
+		m.Own.Reserve(r, d.First)
+	}
 	if d.Bounds {
 		m.Bounder.Reserve(r, d.First.N, second.N)
 	}
