@@ -109,12 +109,23 @@ func (a *axes) repels(other *axes) bool {
 }
 
 // A pairing says how strongly each axis of one space is matched with each of the other.
-type pairing [allAxes][allAxes]float64
+type pairing [leadingAxes][leadingAxes]float64
+
+// strengths returns the say that each pair of axes has in a start. The roots give the lesser directions more
+// than they have in a gain.
+func (a *axes) strengths(other *axes) (p pairing) {
+	for k, x := range a.eigenvalues {
+		for l, y := range other.eigenvalues {
+			p[k][l] = math.Sqrt(math.Abs(x * y))
+		}
+	}
+	return p
+}
 
 // pairingOf returns a start by its number. Near a minimum, a plan maps leading directions to each other up
 // to sign and order, so most lanes try one such map each. The last of the first round is p·qᵀ, where the
 // paper's iteration begins, and the others are random.
-func pairingOf(lane int, a, b *axes, random *rand.PCG) (p pairing) {
+func pairingOf(lane int, strengths *pairing, random *rand.PCG) (p pairing) {
 	const reflections, exchanges = 8, 4
 	switch {
 	case lane < reflections+exchanges:
@@ -134,17 +145,17 @@ func pairingOf(lane int, a, b *axes, random *rand.PCG) (p pairing) {
 	default:
 		return p
 	}
-	// The roots give the lesser directions more say than they have in a gain.
 	square := 0.0
 	for k := range leadingAxes {
 		for l := range leadingAxes {
-			p[k][l] *= math.Sqrt(math.Abs(a.eigenvalues[k] * b.eigenvalues[l]))
+			p[k][l] *= strengths[k][l]
 			square += p[k][l] * p[k][l]
 		}
 	}
+	factor := 1 / math.Sqrt(square+leastSquare)
 	for k := range leadingAxes {
 		for l := range leadingAxes {
-			p[k][l] /= math.Sqrt(square + leastSquare)
+			p[k][l] *= factor
 		}
 	}
 	return p

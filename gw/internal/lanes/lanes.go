@@ -135,11 +135,11 @@ func (f *Field) begin(o Options) {
 	}
 	f.rows.differentiate(t, 1)
 	f.cols.differentiate(t, 1)
-	pairings := kernels.Dense(allAxes, allAxes*Count, mem.Take[float32](w, allAxes*allAxes*Count))
+	pairings, strengths := kernels.Dense(allAxes, allAxes*Count, mem.Zeros[float32](w, allAxes*allAxes*Count)), a.strengths(&b)
 	for lane := range Count {
-		p := pairingOf(o.Round*Count+lane, &a, &b, &random)
-		for k := range allAxes {
-			for l := range allAxes {
+		p := pairingOf(o.Round*Count+lane, &strengths, &random)
+		for k := range leadingAxes {
+			for l := range leadingAxes {
 				pairings.Row(k)[l*Count+lane] = float32(push * o.Spread * p[k][l])
 			}
 		}

@@ -2,6 +2,7 @@ package swap
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -19,7 +20,9 @@ var never = float32(math.Inf(-1))
 type side struct {
 	own, other *geometry.Form[float32]
 	linear     matrix // with a row for each point
+	masses     []float64
 	weight     float32
+	isPrepared bool
 
 	gaps               matrix // ½·weight·(A[i,i] + A[k,k] − 2·A[i,k]): a skew part adds nothing of second order
 	barred             matrix // never for a point with itself, for unequal weights and for tabu pairs; otherwise 0
@@ -51,43 +54,63 @@ const (
 	vectorCount
 )
 
+// open only takes memory: the columns of a permutation, for one, are never exchanged.
 func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear matrix, self matrix, weights []float64, weight float64) {
 	n := len(weights)
-	*s = side{own: own, other: other, linear: linear, weight: float32(weight), load: mem.Take[int32](w, n), sources: mem.Take[int32](w, n), recent: mem.Take[int32](w, 2*tenure(n))}
-	all := mem.Widened(mem.TakeMatrix[float32](w, 6*n+vectorCount, n))
-	clear(all.Data)
+	*s = side{own: own, other: other, linear: linear, self: self, masses: weights, weight: float32(weight)}
+	s.load, s.sources, s.recent = mem.Take[int32](w, n), mem.Take[int32](w, n), mem.Take[int32](w, 2*tenure(n))
+	all := mem.Widened(mem.TakeOperand[float32](w, 6*n+vectorCount, n))
 	for k, m := range [...]*matrix{&s.gaps, &s.barred, &s.between, &s.betweenSkew, &s.gains, &s.prices} {
 		*m = all.Slice(k*n, (k+1)*n, 0, all.Cols)
 		m.Data = m.Data[:n*m.Stride]
 	}
-	s.vectors, s.half = all.Slice(6*n, all.Rows, 0, all.Cols), mem.TakeMatrix[float32](w, n, other.Sym.Rows)
-	mem.Fill(s.vectors.Row(openColumns)[n:], never)
-	if s.self = self; self.Rows > 0 {
+	s.vectors, s.half = all.Slice(6*n, all.Rows, 0, all.Cols), mem.TakeOperand[float32](w, n, other.Sym.Rows)
+	if self.Rows > 0 {
 		s.selfGaps, s.products = mem.Widened(mem.TakeMatrix[float32](w, n, n)), mem.Widened(mem.TakeMatrix[float32](w, n, n))
-		for i := range n {
-			for k, entry := range self.Row(i) {
-				s.selfGaps.Row(i)[k] = (self.Row(i)[i]+self.Row(k)[k])/2 - entry
-			}
-		}
 	}
-	diagonal := s.vectors.Row(byPoint)[:n]
-	own.Diagonal(w, diagonal)
 	for i, mass := range weights {
-		gaps, barred := s.gaps.Row(i)[:n], s.barred.Row(i)[:n]
-		for k, entry := range own.Sym.Row(i)[:n] {
-			gaps[k] = s.weight * ((diagonal[i]+diagonal[k])/2 - entry)
-			if weights[k] != mass {
-				barred[k], s.isUneven = never, true
-			} else if k != i {
-				s.hasTwins = true
+		s.isUneven, s.hasTwins = s.isUneven || mass != weights[0], s.hasTwins || slices.Contains(weights[:i], mass)
+	}
+}
+
+// prepare writes what no plan changes.
+func (s *side) prepare() {
+	for _, m := range [...]*matrix{&s.gaps, &s.barred, &s.gains, &s.prices, &s.vectors, &s.half} {
+		clear(m.Data)
+	}
+	mem.Fill(s.vectors.Row(openColumns)[len(s.load):], never)
+	s.writeGaps(&s.gaps, s.weight, &s.own.Sym)
+	s.writeGaps(&s.selfGaps, 1, &s.self)
+	for i, mass := range s.masses {
+		barred := s.barred.Row(i)
+		for k := 0; s.isUneven && k < len(s.masses); k++ {
+			if s.masses[k] != mass {
+				barred[k] = never
 			}
 		}
 		barred[i] = never
+	}
+	s.isPrepared = true
+}
+
+func (s *side) writeGaps(dst *matrix, weight float32, m *matrix) {
+	halves := s.vectors.Row(byPoint)[:m.Rows]
+	for i := range halves {
+		halves[i] = m.Row(i)[i] / 2
+	}
+	for i, own := range halves {
+		gaps, entries := dst.Row(i)[:len(halves)], m.Row(i)[:len(halves)]
+		for k, theirs := range halves {
+			gaps[k] = weight * (own + theirs - entries[k])
+		}
 	}
 }
 
 // improve permutes the rows of a plan, given its transpose.
 func (s *side) improve(w *mem.Workspace, plan, flipped matrix, how Effort) (value, rise float64) {
+	if !s.isPrepared {
+		s.prepare()
+	}
 	t, open := &w.Team, s.vectors.Row(openColumns)
 	value = s.begin(t, plan, flipped)
 	mem.Identity(s.sources)

@@ -7,6 +7,7 @@
 package swap
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -56,12 +57,15 @@ type Effort struct {
 
 // Improve takes the best exchanges of the plan's rows, and then those of its columns, and leaves the best
 // plan that it met. It returns φ, of a problem without self terms, and how far that rose.
-func (s *Swapper) Improve(how Effort) (value, rise float64) {
+func (s *Swapper) Improve(how Effort) (value, rise float64) { return s.Screen(how, math.Inf(-1)) }
+
+// Screen is Improve, but leaves the columns of a plan whose rows do not bring φ up to a bar.
+func (s *Swapper) Screen(how Effort, bar float64) (value, rise float64) {
 	t := &s.w.Team
 	kernels.Transpose(t, s.flipped, s.plan)
 	value, rise = s.rows.improve(s.w, s.plan, s.flipped, how)
 	mem.Identity(s.cols.sources)
-	if !s.d.AreRelaxed() && isPermutation(s.plan, s.d.Rows.Weights) || !s.cols.hasTwins {
+	if value < bar && s.rows.hasTwins || !s.cols.hasTwins || !s.d.AreRelaxed() && isPermutation(s.plan, s.d.Rows.Weights) {
 		return value, rise
 	}
 	if rise > 0 {
