@@ -49,13 +49,13 @@ func (c *contest) method(patience int) frankwolfe.Method {
 	if !c.swaps {
 		return frankwolfe.Method{Oracle: &c.oracle}
 	}
-	c.polisher.bar, c.polisher.patience = math.Inf(-1), patience
+	c.polisher.bar, c.polisher.known, c.polisher.patience = math.Inf(-1), math.Inf(-1), patience
 	if c.finished > 0 && patience == 0 {
 		gap := polishedGap
 		if c.p.Sides.AreRelaxed() {
 			gap = relaxedPolishedGap
 		}
-		c.polisher.bar = -c.score - gap*c.p.Headroom(-c.score)
+		c.polisher.bar, c.polisher.known = -c.score-gap*c.p.Headroom(-c.score), -c.score
 	}
 	return frankwolfe.Method{Oracle: &c.oracle, Escape: &c.polisher}
 }

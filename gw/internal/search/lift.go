@@ -22,6 +22,8 @@ type lifting struct {
 	// Each is annealed on all points, between these heats.
 	from, to float64
 	steps    int
+	// Those that trail by more than this share after one step stop there. None does if it is 0.
+	trailing float64
 	// Those within this share of the headroom of the best are then concluded.
 	concluded float64
 }
@@ -29,6 +31,8 @@ type lifting struct {
 func (s *scout) lifting() lifting {
 	how := mediumLifting
 	switch n := s.p.Rows.Len(); {
+	case n <= mostScouted && s.p.Temperature == 0 && !s.p.Sides.AreRelaxed():
+		how = pacedLifting
 	case n <= mostScouted:
 		how = smallLifting
 	case n > mostMedium:
@@ -42,6 +46,9 @@ func (s *scout) lifting() lifting {
 	}
 	if s.p.Temperature > 0 && !s.p.Sides.AreRelaxed() { // blurred plans lose little on a summary
 		how.basins, how.gap = max(how.basins/2, 1), how.gap*entropicGapShare
+	}
+	if s.Rough && !s.Further {
+		how.basins = 1
 	}
 	return how
 }
@@ -75,10 +82,18 @@ func (s *scout) onSummary() {
 		s.promise = math.Inf(-1)
 	}
 	var finalists [lanes.Count]finalist
+	s.pace = mirror.Pace{Record: math.Inf(-1), Gap: how.trailing}
+	rival := s.Rough && s.Further && !p.Sides.AreRelaxed() // the given plan, which most basins will not beat
+	if rival {
+		s.pace.Record = -s.score
+	}
 	for k, basin := range basins {
 		f, it := &finalists[k], s.lift(basin, how.from*spread)
 		f.hint, f.potential = p.Take(w), mem.Take[float64](w, len(it.Potential))
 		schedule := mirror.Schedule{From: how.from * spread, To: how.to * spread, Steps: how.steps, Sweeps: liftedSweeps, Damping: s.field.Damping}
+		if how.trailing > 0 && (len(basins) > 1 || rival) {
+			schedule.Pace = &s.pace
+		}
 		if err := s.approach(it, &schedule, f.hint); err != nil {
 			s.finish(it, err, s.inRound(basin.Starts))
 			return
@@ -96,7 +111,7 @@ func (s *scout) onSummary() {
 	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range finalists[:len(basins)] {
-		if f.Score < s.promise-gap*p.Headroom(s.promise) || !s.isOpen() {
+		if f.Score < s.promise-gap*p.Headroom(s.promise) || !s.isOpen() || rival && !s.couldWin(f.Score, gap) {
 			return
 		}
 		it := s.begin()

@@ -50,7 +50,7 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 	// Weights of 0 can make any problem a small one.
 	medium, swapped, scouted := min(n, mostMedium), min(n, mostSwapped), min(n, mostScouted)
 	small := float64(mediumLifting.basins-largeLifting.basins)*mem.Words(medium, min(m, medium)) +
-		swapMatrices*mem.Words(swapped, swapped) + laneMatrices*mem.Words(scouted, min(m, scouted))
+		swapMatrices*mem.Words(swapped, swapped) + float64(laneMatrices+pacedLifting.basins-mediumLifting.basins)*mem.Words(scouted, min(m, scouted))
 	if shape.Relaxed {
 		grown := min(n, mostGrown)
 		small += grownMatrices*mem.Words(grown, grown) + mem.Words(lanes.GrowthRows, grown) + float64(relaxedLifting.basins)*shape.Plan()

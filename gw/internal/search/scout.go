@@ -184,28 +184,14 @@ func (s *scout) concludeLanes() {
 }
 
 // concludeSwapped improves the best basins of a small problem by swaps, which is far cheaper than a
-// descent, and descends from those that then lead. For ε = 0 it first rounds each to a vertex: where
-// diagonals weigh much, as in molecules, the scores of blurred plans say little.
+// descent, and descends from those that then lead.
 func (s *scout) concludeSwapped(small *problem.Dense, swapper *swap.Swapper, swapped, finalists int, gap float64) {
 	w, t, p := s.w, &s.w.Team, s.p
 	defer w.Release(w.Mark())
 	var all [lanes.Count]lanes.Basin
-	basins := all[:copy(all[:swapped], s.basins())]
-	rows, plan := standingOut(w, small.A.Sym), swapper.Plan()
-	least := swap.Effort{Least: roughSwap*p.Headroom(basins[0].Score) + swapNoise*p.Size}
+	basins, plan := all[:copy(all[:swapped], s.basins())], swapper.Plan()
 	plans := mem.TakeOperand[float32](w, lanes.Count, len(plan.Data))
-	for k := range basins {
-		basin := &basins[k]
-		if p.Temperature > 0 {
-			kernels.Convert(t, plan, s.field.Plan(basin.Lane))
-			_, rise := swapper.Improve(least)
-			basin.Score += rise
-		} else {
-			s.field.Vertex(plan, basin.Lane, rows)
-			basin.Score, _ = swapper.Improve(least)
-		}
-		copy(plans.Row(basin.Lane), plan.Data)
-	}
+	basins = s.screen(basins, small, swapper, plans, gap)
 	slices.SortStableFunc(basins, func(a, b lanes.Basin) int { return cmp.Compare(b.Score, a.Score) })
 	hint := p.Take(w)
 	for ; finalists > 0 && len(basins) > 0 && s.couldWin(basins[0].Score, gap); finalists-- {
@@ -223,6 +209,36 @@ func (s *scout) concludeSwapped(small *problem.Dense, swapper *swap.Swapper, swa
 		}
 		s.finishFinely(it, s.conclude(it, hint, wholeLanes.LastHeat*p.Spread), s.inRound(leader.Starts))
 	}
+}
+
+// screen gives the leading basins their scores after swaps and their lanes' rows of plans, and returns those.
+// For ε = 0 it first rounds each to a vertex. Where diagonals weigh much, as in molecules, the scores of blurred
+// plans say little, so it goes on for as long as the next could win by being as far out as the last ones were.
+func (s *scout) screen(basins []lanes.Basin, small *problem.Dense, swapper *swap.Swapper, plans kernels.Matrix[float32], gap float64) []lanes.Basin {
+	w, p := s.w, s.p
+	defer w.Release(w.Mark())
+	rows, plan := standingOut(w, small.A.Sym), swapper.Plan()
+	least := swap.Effort{Least: roughSwap*p.Headroom(basins[0].Score) + swapNoise*p.Size}
+	best, shrinkage := math.Inf(-1), 1.0
+	for k := range basins {
+		basin, blurred := &basins[k], p.Headroom(basins[k].Score)
+		if k >= leastSwapped && p.Rows.Len() > mostTiny && surprise*shrinkage*blurred > p.Headroom(best) {
+			return basins[:k]
+		}
+		if p.Temperature > 0 {
+			kernels.Convert(&w.Team, plan, s.field.Plan(basin.Lane))
+			_, rise := swapper.Improve(least)
+			basin.Score += rise
+		} else {
+			s.field.Vertex(plan, basin.Lane, rows)
+			basin.Score, _ = swapper.Screen(least, best-gap*columnsShare*p.Headroom(best))
+		}
+		if best = max(best, basin.Score); p.Headroom(basin.Score) < shrinkage*blurred {
+			shrinkage = p.Headroom(basin.Score) / blurred
+		}
+		copy(plans.Row(basin.Lane), plan.Data)
+	}
+	return basins
 }
 
 // standingOut orders a space's points by the length of their rows, longest first, in memory that the caller releases.

@@ -30,6 +30,7 @@ type Options struct {
 	Restarts    int
 	Seed        uint64
 	Anchors     []Anchor
+	Rough       bool // another search will follow, so a summary's basins are followed up only if they promise to lead
 	Further     bool // the default starts run after a given plan too
 }
 
@@ -55,6 +56,7 @@ type Solver struct {
 	contest contest
 	spare   transport.Iterate // for every start after the first
 	monitor stop.Monitor
+	pace    mirror.Pace
 	arcs    []simplex.Arc
 }
 

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/swap"
@@ -16,6 +18,7 @@ type polisher struct {
 	swapper  swap.Swapper
 	patience int
 	bar      float64 // the value below which a plan is too far behind to be worth polishing
+	known    float64 // that of the best plan, which has been polished
 }
 
 // open takes the memory for a problem, which the caller releases.
@@ -26,7 +29,7 @@ func (s *polisher) open(w *mem.Workspace, p *problem.Problem) {
 
 // Escape implements [frankwolfe.Escape].
 func (s *polisher) Escape(it *transport.Iterate) bool {
-	if it.Value < s.bar {
+	if it.Value < s.bar || math.Abs(it.Value-s.known) <= winningShare*s.p.Headroom(it.Value) {
 		return false
 	}
 	w := s.w

@@ -59,6 +59,11 @@ const (
 	hardSwapped, hardFinalists, hardGap = lanes.Count, 3, 0.1
 	entropicSwapped, entropicFinalists  = 4, 2
 	softFinalists                       = 2
+	// After leastSwapped basins, swaps are taken to leave of a blurred plan's headroom at least surprise times the
+	// least share that they have left so far.
+	leastSwapped, surprise = 4, 0.75
+	// A basin's columns are swapped only if its rows bring it within columnsShare of the finalists' gap.
+	columnsShare = 0.75
 	// Up to mostTiny points a descent takes microseconds, and every basin within tinyGap gets one.
 	mostTiny, tinyGap = 10, 1
 	// All permutations of mostEnumerated points take under a millisecond, and one more point nine times that.
@@ -87,6 +92,11 @@ var (
 	smallLifting = lifting{
 		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
 		basins: 4, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.01,
+	}
+	// Balanced plans at ε = 0 can be ranked after one step, which pays for one more basin.
+	pacedLifting = lifting{
+		lanes:  smallLifting.lanes,
+		basins: 5, gap: 0.15, from: 0.3, to: 0.1, steps: 3, trailing: 0.03, concluded: 0.005,
 	}
 	mediumLifting = lifting{
 		lanes:  lanes.Options{FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
