@@ -41,9 +41,7 @@ type run struct {
 	active, idle []int // the inputs with λ > 0, and the others
 
 	centre geometry.Space // of the newest C
-	// stale says that the plans were searched for against another barycenter than the one they will end
-	// at. Going on from them can then stay in a poor local minimum.
-	stale bool
+	staleness
 	terms []term
 }
 
@@ -109,17 +107,17 @@ func (r *run) alternate(from State) (State, error) {
 		case decrease <= nearlySettled*r.Tolerance:
 			how = certified
 		}
-		search := r.stale && settled
-		if how == estimated && next.C != nil {
+		find := r.next(decrease, r.Tolerance)
+		if how == estimated && next.C != nil && find == descended {
 			err = r.lookAhead(&current, &next)
 		}
 		if err == nil {
-			unfinished, err = r.round(&next, &current, r.planTolerance(decrease), how, search)
+			unfinished, err = r.round(&next, &current, r.planTolerance(decrease), how, find)
 		}
 		if err == nil {
 			decrease, err = r.keepBetter(&current, &next)
 		}
-		r.stale = r.stale && !(search && decrease <= staleDecrease)
+		r.review(find, decrease)
 	}
 	return r.abandon(current, err)
 }
@@ -138,7 +136,7 @@ func (r *run) firstRound(from State, how effort) (best State, unfinished, err er
 		if best.Rounds == 0 {
 			best.C, best.Features = start.C, start.Features
 		}
-		failure, err := r.round(&next, &start, r.planTolerance(1), how, false)
+		failure, err := r.round(&next, &start, r.planTolerance(1), how, r.first())
 		switch {
 		case err != nil:
 			return best, nil, err
@@ -185,21 +183,15 @@ func (j *Job) planTolerance(decrease float64) float64 {
 }
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
-// With search, each plan is the better of its last one's descent and a whole search. unfinished names
-// a plan that did not converge.
-func (r *run) round(next, current *State, tolerance float64, how effort, search bool) (unfinished, err error) {
+// unfinished names a plan that did not converge.
+func (r *run) round(next, current *State, tolerance float64, how effort, find finding) (unfinished, err error) {
 	aim := mirror.Objective
 	if how == estimated {
 		aim = mirror.Estimate
 	}
-	unfinished = r.couple(next.Fits, current.Fits, r.active, tolerance, aim)
+	unfinished = r.coupleBy(find, next.Fits, current, r.active, tolerance, aim)
 	if fault.Fatal(unfinished) != nil {
 		return nil, unfinished
-	}
-	if search {
-		if err := r.refresh(next.Fits, current, tolerance); err != nil {
-			return nil, err
-		}
 	}
 	if err := r.update(next, current, r.active, r.lambda); err != nil {
 		return nil, err
@@ -224,18 +216,30 @@ func (r *run) evaluate(state *State) error {
 // couple solves the chosen inputs against r.centre, from the fits in warm unless that is nil.
 // Even if it is interrupted, every plan is blank or feasible.
 func (r *run) couple(fits, warm []Fit, chosen []int, tolerance float64, aim mirror.Aim) (unfinished error) {
+	return r.coupleBy(descended, fits, &State{Fits: warm}, chosen, tolerance, aim)
+}
+
+// coupleBy is couple for any finding. Searches apart need the whole state that r.centre was made of.
+func (r *run) coupleBy(find finding, fits []Fit, from *State, chosen []int, tolerance float64, aim mirror.Aim) (unfinished error) {
 	failures := make([]error, len(chosen))
 	_ = r.Batch.Each(r.ctx, len(chosen), func(w *mem.Workspace, m *batch.Memory, k int) error {
 		s, how := chosen[k], r.Batch.Config.Search
-		fit := &fits[s]
-		how.Rule.Tolerance, how.Aim = tolerance, aim
+		fit, centre := &fits[s], &r.centre
+		how.Rule.Tolerance, how.Aim, how.Rough, how.Further = tolerance, aim, find == sketched || find == searchedApart, find >= searched
 		fit.Forget()
-		if warm != nil && warm[s].Status != transport.Blank {
-			fit.CopyFrom(&w.Team, &warm[s].Iterate)
-			// Swaps would only drag out the rounds before a search that includes them.
-			how.Restarts, how.SingleStart = 0, how.SingleStart || r.stale
+		if from.Fits != nil && from.Fits[s].Status != transport.Blank {
+			fit.CopyFrom(&w.Team, &from.Fits[s].Iterate)
+			if find == descended { // swaps would only drag out the rounds before a search that includes them
+				how.Restarts, how.SingleStart = 0, how.SingleStart || r.stale
+			}
 		}
-		result, err := m.Pair.Improve(w, &r.Batch.Config.Objective, &r.centre, r.Inputs[s], &fit.Iterate, how)
+		if find == searchedApart {
+			centre = &m.Own
+			if failures[k] = r.leaveOut(w, centre, from, s); failures[k] != nil {
+				return nil
+			}
+		}
+		result, err := m.Pair.Improve(w, &r.Batch.Config.Objective, centre, r.Inputs[s], &fit.Iterate, how)
 		fit.Discrepancy, fit.Objective, failures[k] = result.Discrepancy, result.Objective, err
 		return nil // or the other inputs would get no plan
 	})

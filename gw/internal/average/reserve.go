@@ -8,8 +8,8 @@ import (
 
 // The sets of fits and the barycenters that are alive at once.
 const (
-	// A barycenter has its start, the current and the next round, and the fits that a search found.
-	runStates = 4
+	// A barycenter has its start, and the current and the next round.
+	runStates = 3
 	// k-means also has its own fits, a trial's, and two draws.
 	kmeansStates = 4
 )
@@ -27,10 +27,8 @@ func Demand(centre geometry.Extent, inputs []geometry.Input, results, clusters i
 		states += kmeansStates
 	}
 	var shared mem.Room
-	for range 2 { // as it is, and numbered for a search
-		new(geometry.Space).Reserve(&shared, centre)
-	}
+	new(geometry.Space).Reserve(&shared, centre)
 	// A trial of k-means may replace every centre. An update has a sum, and terms that are formed side by side.
 	shared.Keep(states*(fits+matrix) + float64(2*clusters+1)*matrix + min(float64(len(inputs))*matrix, pulledEntries))
-	return batch.Demand{What: "the barycenter", First: centre, Tasks: len(inputs), Shared: shared.Kept(), WorkerWords: matrix + plan}
+	return batch.Demand{What: "the barycenter", First: centre, Tasks: len(inputs), Shared: shared.Kept(), WorkerWords: 3*matrix + plan, OwnFirst: true}
 }

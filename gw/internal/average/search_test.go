@@ -108,3 +108,27 @@ func TestRelocationLeavesPoorClusterings(t *testing.T) {
 	}
 	testkit.AtMost(t, "the mean excess over the optimum", excess, 0.05) // about 0.07 without it
 }
+
+func TestInputsAreNotHeldByTheirOwnTerms(t *testing.T) {
+	const count, n, trials = 4, 20, 10
+	objective := 0.0
+	for seed := range uint64(trials) {
+		state, err := newJob(t, shapes(seed, count, n), n, nil, 0).Barycenter(t.Context(), testkit.Equal(count), average.State{})
+		testkit.OK(t, err)
+		objective += state.Objective / trials
+	}
+	testkit.AtMost(t, "the mean objective", objective, 0.0098) // about 0.0101 against the whole barycenter
+}
+
+func TestSparsePlansAreMultipliedSparsely(t *testing.T) {
+	const count, n = 3, 40
+	job := newJob(t, shapes(1, count, n), n, nil, 0)
+	job.Batch.Config.Search.SingleStart = true
+	state, err := job.Barycenter(t.Context(), testkit.Equal(count), average.State{})
+	testkit.OK(t, err)
+	before := job.Batch.Tally().Double
+	again, err := job.Barycenter(t.Context(), testkit.Equal(count), state)
+	testkit.OK(t, err)
+	// The gains of a plan and of its first vertex take one product each, and its value none. Dense ones take five.
+	testkit.AtMost(t, "products a solve", float64(job.Batch.Tally().Double-before)/(n*n*n)/float64(count*again.Rounds), 2.5)
+}

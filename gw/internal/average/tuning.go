@@ -9,9 +9,14 @@ const (
 	nearlySettled = 1.5
 	// momentum saves a third of the rounds at ε > 0. At 0.9 it overshoots, and loses that again.
 	momentum = 0.7
-	// Once a search of all plans lowers a settled objective by less than staleDecrease, the barycenter
+	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter
 	// moves too little afterwards for another to find more.
-	staleDecrease = 1e-3
+	// Below apartDecrease, searches apart leave the rest to those.
+	staleDecrease, apartDecrease = 1e-3, 5e-3
+	// Plans are searched for once descents gain less than slowRatio times as much: finer ones would be undone.
+	slowRatio = 3
+	// If more than mostLeftOut of a barycenter is left out, its few inputs overshoot each other.
+	mostLeftOut = 0.2
 	// A cluster is averaged again if a member's plan improves by stalePlan.
 	stalePlan = 0.01
 	// k-means ends after k + spareRelocations relocations in a row have failed.

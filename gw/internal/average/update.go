@@ -28,7 +28,7 @@ func (t *term) pull(w *mem.Workspace, centre *measure.Measure, input *geometry.S
 	defer w.Release(w.Mark())
 	mixtures := mem.TakeOperand[float64](w, centre.N, input.Len())
 	normalise(w, mixtures, centre, input, plan)
-	input.Full.PullBack(w, t.structure, mixtures)
+	input.Full.PullBackPlan(w, t.structure, mixtures)
 	if t.features.Cols > 0 {
 		kernels.Gemm(&w.Team, false, true, input.Features.Scale, mixtures, input.Features.Coordinates, 0, t.features)
 	}
@@ -99,12 +99,9 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, sum ter
 	}
 	next.C, next.Features = make([]float64, n*n), nil
 	r.alone(func(w *mem.Workspace) {
-		defer w.Release(w.Mark())
 		t, c := &w.Team, kernels.Dense(n, n, next.C)
-		if symmetric { // to the last bit
-			transposed := mem.TakeMatrix[float64](w, n, n)
-			kernels.Transpose(t, transposed, structure)
-			kernels.Axpby(t, structure.Data, 0.5, structure.Data, 0.5, transposed.Data)
+		if symmetric {
+			symmetrise(w, structure)
 		}
 		kernels.Affine(t, c, 1, structure, mean)
 		// Rounding must not take a mean out of the inputs' range, as by making a distance negative.
@@ -125,4 +122,12 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, sum ter
 	if r.FixFeatures && fixed.Features != nil {
 		copy(next.Features, fixed.Features)
 	}
+}
+
+// symmetrise makes a matrix that is symmetric up to rounding so to the last bit.
+func symmetrise(w *mem.Workspace, m mem.Matrix) {
+	defer w.Release(w.Mark())
+	transposed := mem.TakeMatrix[float64](w, m.Rows, m.Cols)
+	kernels.Transpose(&w.Team, transposed, m)
+	kernels.Axpby(&w.Team, m.Data, 0.5, m.Data, 0.5, transposed.Data)
 }

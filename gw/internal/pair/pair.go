@@ -97,14 +97,6 @@ func (s *Solver) Improve(w *mem.Workspace, o *problem.Objective, a, b *geometry.
 	return s.solve(w, o, a, b, it, how)
 }
 
-// Load makes such an iterate of a plan in the caller's numbering.
-func (s *Solver) Load(w *mem.Workspace, o *problem.Objective, a, b *geometry.Space, it *transport.Iterate, plan []float64) error {
-	if err := s.problem.Pose(w, a, b, o); err != nil {
-		return err
-	}
-	return s.problem.Load(w, it, fault.Name("the plan"), plan)
-}
-
 // Evaluate returns the values of such an iterate.
 func (s *Solver) Evaluate(w *mem.Workspace, o *problem.Objective, a, b *geometry.Space, it *transport.Iterate) (transport.Result, error) {
 	p := &s.problem
