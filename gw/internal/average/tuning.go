@@ -12,7 +12,7 @@ const (
 	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter
 	// moves too little afterwards for another to find more.
 	// Below apartDecrease, searches apart leave the rest to those.
-	staleDecrease, apartDecrease = 1e-3, 5e-3
+	staleDecrease, apartDecrease = 1e-3, 1e-2
 	// Plans are searched for once descents gain less than slowRatio times as much: finer ones would be undone.
 	slowRatio = 3
 	// If more than mostLeftOut of a barycenter is left out, its few inputs overshoot each other.
