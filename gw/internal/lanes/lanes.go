@@ -35,6 +35,7 @@ type Options struct {
 	Spread, Temperature float64
 	FirstHeat, LastHeat float64 // temperatures over the spread; none is below that of the problem
 	Steps, Sweeps       int     // at least 2, and at least 1 in each
+	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
 	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
 	Round               int  // after the first, all starts are random
@@ -79,6 +80,9 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 			return err
 		}
 		temperature *= ratio
+	}
+	if o.Refits > 0 {
+		f.refit(max(refitHeat*o.Spread, o.Temperature), o.Refits)
 	}
 	w.Tally.Starts += Count
 	f.group(f.score(&o))
@@ -197,6 +201,16 @@ func (f *Field) project(temperature float64, sweeps int) {
 	kernels.LaneScale(t, f.plan, u, v)
 	kernels.Log(t, v, v)
 	kernels.Axpby(t, f.potential, 1, f.potential, temperature, v)
+}
+
+// refit is project for the potentials alone. They lag a step behind the gains, which overstates the scores and
+// costs the simplex pivots.
+func (f *Field) refit(temperature float64, sweeps int) {
+	defer f.w.Release(f.w.Mark())
+	plan := f.plan
+	f.plan = f.take()
+	f.project(temperature, sweeps)
+	f.plan = plan
 }
 
 // sumRows writes Σ_j x[i,j]·v[j] in each lane, or 0 for an empty row.

@@ -157,3 +157,16 @@ func TestInterruptionIsReported(t *testing.T) {
 		t.Errorf("got %v after %d starts", err, w.Tally.Starts)
 	}
 }
+
+func TestRefitsSharpenTheScores(t *testing.T) {
+	r, excess := testkit.Random(9), [2]float64{}
+	for range 10 {
+		a, b := testkit.Planar(r, 16), testkit.Planar(r, 13)
+		for k := range excess {
+			x := anneal(t, a, b, 0, lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3, Refits: 2 * k})
+			excess[k] += x.Basins()[0].Score / x.p.Spread
+		}
+	}
+	// The plans are the same, and a score is a dual value: an upper bound that better potentials lower.
+	testkit.AtMost(t, "the change in the scores", excess[1]-excess[0], -0.01)
+}

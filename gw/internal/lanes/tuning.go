@@ -18,6 +18,8 @@ const (
 	leadingAxes = 4
 	// A plane shape must be much rounder than a solid one to have more minima than a round of starts finds.
 	planeRoundness = 8
+	// Much below refitHeat, a few sweeps no longer move the potentials far enough.
+	refitHeat = 0.2
 	// scoringHeat stands in for a temperature of 0 in a score: float32 can still resolve its exponents.
 	scoringHeat = 0.002
 	// With no entry of a kernel below e^floor and no weight below leastWeight, no product is subnormal.

@@ -105,8 +105,12 @@ func (s *scout) inRound(starts lanes.Set) tally {
 }
 
 func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
+	how := wholeLanes
+	if s.p.Temperature == 0 {
+		how.Refits = hardRefits
+	}
 	switch {
-	case !s.runLanes(small, wholeLanes):
+	case !s.runLanes(small, how):
 	case s.p.Temperature > 0:
 		s.concludeSwapped(small, swapper, entropicSwapped, entropicFinalists, 0)
 	case s.p.Rows.Len() <= mostTiny:
@@ -173,7 +177,7 @@ func (s *scout) concludeLanes() {
 	defer s.w.Release(s.w.Mark())
 	hint, basins := s.p.Take(s.w), s.basins()
 	for _, basin := range basins[:min(softFinalists, len(basins))] {
-		if !s.couldWin(basin.Score, 0) {
+		if !s.couldWin(basin.Score, softGap) {
 			return
 		}
 		it := s.begin()

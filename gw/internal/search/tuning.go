@@ -58,7 +58,9 @@ const (
 	// Vertices rank molecules well, and blurred plans rank graphs well, so ε = 0 has finalists of both kinds.
 	hardSwapped, hardFinalists, hardGap = lanes.Count, 3, 0.1
 	entropicSwapped, entropicFinalists  = 4, 2
-	softFinalists                       = 2
+	softFinalists, softGap              = 2, 0.04
+	// At ε = 0 the potentials get hardRefits, which make the scores sharp enough for that gap.
+	hardRefits = 2
 	// After leastSwapped basins, swaps are taken to leave of a blurred plan's headroom at least surprise times the
 	// least share that they have left so far.
 	leastSwapped, surprise = 4, 0.75
@@ -93,10 +95,10 @@ var (
 		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
 		basins: 4, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.01,
 	}
-	// Balanced plans at ε = 0 can be ranked after one step, which pays for one more basin.
+	// Balanced plans at ε = 0 can be ranked after one step, which pays for longer lanes and one more basin.
 	pacedLifting = lifting{
-		lanes:  smallLifting.lanes,
-		basins: 5, gap: 0.15, from: 0.3, to: 0.1, steps: 3, trailing: 0.03, concluded: 0.005,
+		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 8, Sweeps: 6, Refits: hardRefits},
+		basins: 5, gap: 0.08, from: 0.3, to: 0.1, steps: 3, trailing: 0.03, concluded: 0.005,
 	}
 	mediumLifting = lifting{
 		lanes:  lanes.Options{FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
