@@ -70,7 +70,7 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	from, to := max(o.FirstHeat*o.Spread, o.Temperature), max(o.LastHeat*o.Spread, o.Temperature)
 	temperature, ratio := from, math.Pow(to/from, 1/float64(o.Steps-1))
 	for step := range o.Steps {
-		f.project(temperature, o.Sweeps)
+		f.project(f.plan, temperature, o.Sweeps)
 		if step == o.Steps-1 {
 			f.differentiate(1)
 		} else {
@@ -81,8 +81,10 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 		}
 		temperature *= ratio
 	}
-	if o.Refits > 0 {
-		f.refit(max(refitHeat*o.Spread, o.Temperature), o.Refits)
+	if o.Refits > 0 { // the potentials lag a step behind the gains, which overstates the scores
+		mark := w.Mark()
+		f.project(f.take(), max(refitHeat*o.Spread, o.Temperature), o.Refits)
+		w.Release(mark)
 	}
 	w.Tally.Starts += Count
 	f.group(f.score(&o))
@@ -177,40 +179,30 @@ func (f *Field) exponentiate(kernel kernels.Matrix[float32], peaks, absorbed []f
 	}
 }
 
-// project sets the plans to those of the gains, by a few Sinkhorn sweeps.
-func (f *Field) project(temperature float64, sweeps int) {
+// project writes the plans of the gains and fits the potentials, by a few Sinkhorn sweeps.
+func (f *Field) project(plan kernels.Matrix[float32], temperature float64, sweeps int) {
 	w, t, rows, cols := f.w, &f.w.Team, &f.rows, &f.cols
 	defer w.Release(w.Mark())
 	u, v, sums := mem.Take[float32](w, len(rows.weights)), mem.Ones[float32](w, len(f.logQ)), mem.Take[float32](w, len(f.logQ))
 	peaks, absorbed := mem.Take[float32](w, len(u)), mem.Take[float32](w, len(v))
-	f.exponentiate(f.plan, peaks, absorbed, temperature)
+	f.exponentiate(plan, peaks, absorbed, temperature)
 	mem.Rescale(t, peaks, -1, peaks)
 	rows.Forget()
 	cols.Forget()
 	for left := sweeps - 1; left >= 0; left-- {
 		if rows.IsRelaxed() {
-			f.sumRows(u, f.plan, v)
+			f.sumRows(u, plan, v)
 			rows.Fit(w, rows.masses, u, peaks, temperature, looseTotal)
 		}
-		kernels.LaneSweep(t, u, sums, f.plan, rows.masses, v)
+		kernels.LaneSweep(t, u, sums, plan, rows.masses, v)
 		if cols.IsRelaxed() {
 			cols.Fit(w, cols.masses, sums, absorbed, temperature, looseTotal)
 		}
 		kernels.Overrelax(t, v, cols.masses, sums, excess*float64(min(left, 1))*cols.Stiffness(temperature))
 	}
-	kernels.LaneScale(t, f.plan, u, v)
+	kernels.LaneScale(t, plan, u, v)
 	kernels.Log(t, v, v)
 	kernels.Axpby(t, f.potential, 1, f.potential, temperature, v)
-}
-
-// refit is project for the potentials alone. They lag a step behind the gains, which overstates the scores and
-// costs the simplex pivots.
-func (f *Field) refit(temperature float64, sweeps int) {
-	defer f.w.Release(f.w.Mark())
-	plan := f.plan
-	f.plan = f.take()
-	f.project(temperature, sweeps)
-	f.plan = plan
 }
 
 // sumRows writes Σ_j x[i,j]·v[j] in each lane, or 0 for an empty row.
