@@ -28,12 +28,6 @@ type staleness struct {
 	apart bool // the next search is apart
 }
 
-// canLeaveOut reports whether an input's term can be taken off a barycenter: Inverse must undo h2.
-func (j *Job) canLeaveOut() bool {
-	l := j.Batch.Config.Loss
-	return !j.FixStructure && (l.IsSquare || l == &loss.KL)
-}
-
 func (s *staleness) first() finding {
 	if s.apart {
 		return sketched
@@ -76,9 +70,8 @@ func (r *run) leaveOut(w *mem.Workspace, dst *geometry.Space, state *State, s in
 	if !input.Full.HasSkew() {
 		symmetrise(w, own)
 	}
-	l, spare := r.Batch.Config.Loss, own.Data[:n*n]
 	kernels.Affine(t, kernels.Dense(n, n, others), input.Scale, own, input.Mean)
-	kernels.Axpby(t, others, 1/(1-share), l.Terms[loss.Second].H.Apply(t, spare, state.C), -share/(1-share), others)
-	apart := State{C: l.Inverse.Apply(t, spare, others), Features: state.Features}
+	kernels.Axpby(t, others, 1/(1-share), state.mean.entries, -share/(1-share), others)
+	apart := State{C: blend{others, state.mean.low, state.mean.high}.invert(t, own.Data[:n*n], r.Batch.Config.Loss), Features: state.Features}
 	return dst.Prepare(w, r.centre.Place, r.input(&apart), r.Batch.Config.Geometry(loss.First, math.MaxInt, nil))
 }

@@ -28,7 +28,7 @@ func Demand(centre geometry.Extent, inputs []geometry.Input, results, clusters i
 	}
 	var shared mem.Room
 	new(geometry.Space).Reserve(&shared, centre)
-	// A trial of k-means may replace every centre. An update has a sum, and terms that are formed side by side.
-	shared.Keep(states*(fits+matrix) + float64(2*clusters+1)*matrix + min(float64(len(inputs))*matrix, pulledEntries))
+	// A state may have a blend beside its matrix. A trial of k-means may replace every centre. An update has a sum, and terms that are formed side by side.
+	shared.Keep(states*(fits+2*matrix) + float64(4*clusters+1)*matrix + min(float64(len(inputs))*matrix, pulledEntries))
 	return batch.Demand{What: "the barycenter", First: centre, Tasks: len(inputs), Shared: shared.Kept(), WorkerWords: 3*matrix + plan, OwnFirst: true}
 }

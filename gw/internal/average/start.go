@@ -28,7 +28,7 @@ func (r *run) chooseStarts(from *State) []int {
 	// A barycenter of two inputs lies on the way from one to the other, and their best plan stays the best.
 	geodesic := from.C == nil && !r.Batch.Config.IsRelaxed() && len(r.active) <= 2 && r.Inputs[typical].Len() == r.Measure.Len()
 	r.stale = !geodesic && !r.Batch.Config.Search.SingleStart && from.Fits[typical].Status == transport.Blank
-	r.apart = r.stale && r.canLeaveOut()
+	r.apart = r.stale && !r.FixStructure && !r.isEntropic() // blurred plans are held too little to pay for it
 	richest := slices.MaxFunc(heaviest, func(a, b int) int { return cmp.Compare(momentsOf(r.Inputs[a])[1], momentsOf(r.Inputs[b])[1]) })
 	if !r.stale || from.C != nil || richest == typical {
 		return []int{typical}

@@ -20,6 +20,8 @@ type State struct {
 	Fits        []Fit
 	Objective   float64
 	Rounds      int
+
+	mean blend // that C was made of, if an update made it
 }
 
 // total sets the objective from those of the fits.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gromov/gromov/gw/internal/batch"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/loss"
 	"github.com/gromov/gromov/gw/internal/measure"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/transport"
@@ -104,13 +105,11 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, sum ter
 			symmetrise(w, structure)
 		}
 		kernels.Affine(t, c, 1, structure, mean)
-		// Rounding must not take a mean out of the inputs' range, as by making a distance negative.
-		if least, greatest, _ := kernels.Range(t, c); least < low || greatest > high {
-			for i, entry := range next.C {
-				next.C[i] = min(max(entry, low), high)
-			}
+		next.mean = blend{next.C, low, high}
+		if !r.Batch.Config.Loss.Inverse.IsIdentity() {
+			next.C = make([]float64, n*n)
 		}
-		kernels.Copy(t, next.C, r.Batch.Config.Loss.Inverse.Apply(t, structure.Data[:n*n], next.C))
+		next.mean.invert(t, next.C, r.Batch.Config.Loss)
 		for i := 0; i < n && len(centre) > 0; i++ {
 			kernels.Axpby(t, features.Row(i), 1, features.Row(i), 1, centre)
 			next.Features = append(next.Features, features.Row(i)...)
@@ -122,6 +121,23 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, sum ter
 	if r.FixFeatures && fixed.Features != nil {
 		copy(next.Features, fixed.Features)
 	}
+}
+
+// A blend is a mean of the inputs' h2, and the range of those.
+type blend struct {
+	entries   []float64
+	low, high float64
+}
+
+// invert returns the barycenter that it implies, as [loss.Map.Apply] does. Rounding must not take a mean out of
+// the inputs' range, as by making a distance negative, so it first mends the entries.
+func (b blend) invert(t *kernels.Team, dst []float64, l *loss.Loss) []float64 {
+	if least, greatest, _ := kernels.Range(t, mem.Row(b.entries)); least < b.low || greatest > b.high {
+		for i, entry := range b.entries {
+			b.entries[i] = min(max(entry, b.low), b.high)
+		}
+	}
+	return l.Inverse.Apply(t, dst, b.entries)
 }
 
 // symmetrise makes a matrix that is symmetric up to rounding so to the last bit.
