@@ -70,7 +70,8 @@ func (r *run) leaveOut(w *mem.Workspace, dst *geometry.Space, state *State, s in
 	if !input.Full.HasSkew() {
 		symmetrise(w, own)
 	}
-	kernels.Affine(t, kernels.Dense(n, n, others), input.Scale, own, input.Mean)
+	mem.Rescale(t, own.Data, input.Scale, own.Data)
+	kernels.Affine(t, kernels.Dense(n, n, others), 1, own, input.Mean)
 	kernels.Axpby(t, others, 1/(1-share), state.mean.entries, -share/(1-share), others)
 	apart := State{C: blend{others, state.mean.low, state.mean.high}.invert(t, own.Data[:n*n], r.Batch.Config.Loss), Features: state.Features}
 	return dst.Prepare(w, r.centre.Place, r.input(&apart), r.Batch.Config.Geometry(loss.First, math.MaxInt, nil))
