@@ -35,6 +35,7 @@ type Options struct {
 	Spread, Temperature float64
 	FirstHeat, LastHeat float64 // temperatures over the spread; none is below that of the problem
 	Steps, Sweeps       int     // at least 2, and at least 1 in each
+	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
 	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
 	Round               int  // after the first, all starts are random
@@ -69,7 +70,7 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	from, to := max(o.FirstHeat*o.Spread, o.Temperature), max(o.LastHeat*o.Spread, o.Temperature)
 	temperature, ratio := from, math.Pow(to/from, 1/float64(o.Steps-1))
 	for step := range o.Steps {
-		f.project(temperature, o.Sweeps)
+		f.project(f.plan, temperature, o.Sweeps)
 		if step == o.Steps-1 {
 			f.differentiate(1)
 		} else {
@@ -79,6 +80,11 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 			return err
 		}
 		temperature *= ratio
+	}
+	if o.Refits > 0 { // the potentials lag a step behind the gains, which overstates the scores
+		mark := w.Mark()
+		f.project(f.take(), max(refitHeat*o.Spread, o.Temperature), o.Refits)
+		w.Release(mark)
 	}
 	w.Tally.Starts += Count
 	f.group(f.score(&o))
@@ -135,11 +141,11 @@ func (f *Field) begin(o Options) {
 	}
 	f.rows.differentiate(t, 1)
 	f.cols.differentiate(t, 1)
-	pairings := kernels.Dense(allAxes, allAxes*Count, mem.Take[float32](w, allAxes*allAxes*Count))
+	pairings, strengths := kernels.Dense(allAxes, allAxes*Count, mem.Zeros[float32](w, allAxes*allAxes*Count)), a.strengths(&b)
 	for lane := range Count {
-		p := pairingOf(o.Round*Count+lane, &a, &b, &random)
-		for k := range allAxes {
-			for l := range allAxes {
+		p := pairingOf(o.Round*Count+lane, &strengths, &random)
+		for k := range leadingAxes {
+			for l := range leadingAxes {
 				pairings.Row(k)[l*Count+lane] = float32(push * o.Spread * p[k][l])
 			}
 		}
@@ -173,28 +179,28 @@ func (f *Field) exponentiate(kernel kernels.Matrix[float32], peaks, absorbed []f
 	}
 }
 
-// project sets the plans to those of the gains, by a few Sinkhorn sweeps.
-func (f *Field) project(temperature float64, sweeps int) {
+// project writes the plans of the gains and fits the potentials, by a few Sinkhorn sweeps.
+func (f *Field) project(plan kernels.Matrix[float32], temperature float64, sweeps int) {
 	w, t, rows, cols := f.w, &f.w.Team, &f.rows, &f.cols
 	defer w.Release(w.Mark())
 	u, v, sums := mem.Take[float32](w, len(rows.weights)), mem.Ones[float32](w, len(f.logQ)), mem.Take[float32](w, len(f.logQ))
 	peaks, absorbed := mem.Take[float32](w, len(u)), mem.Take[float32](w, len(v))
-	f.exponentiate(f.plan, peaks, absorbed, temperature)
+	f.exponentiate(plan, peaks, absorbed, temperature)
 	mem.Rescale(t, peaks, -1, peaks)
 	rows.Forget()
 	cols.Forget()
 	for left := sweeps - 1; left >= 0; left-- {
 		if rows.IsRelaxed() {
-			f.sumRows(u, f.plan, v)
+			f.sumRows(u, plan, v)
 			rows.Fit(w, rows.masses, u, peaks, temperature, looseTotal)
 		}
-		kernels.LaneSweep(t, u, sums, f.plan, rows.masses, v)
+		kernels.LaneSweep(t, u, sums, plan, rows.masses, v)
 		if cols.IsRelaxed() {
 			cols.Fit(w, cols.masses, sums, absorbed, temperature, looseTotal)
 		}
 		kernels.Overrelax(t, v, cols.masses, sums, excess*float64(min(left, 1))*cols.Stiffness(temperature))
 	}
-	kernels.LaneScale(t, f.plan, u, v)
+	kernels.LaneScale(t, plan, u, v)
 	kernels.Log(t, v, v)
 	kernels.Axpby(t, f.potential, 1, f.potential, temperature, v)
 }
