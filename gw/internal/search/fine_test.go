@@ -5,9 +5,12 @@ import (
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/search"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/transport"
 )
 
 // work returns that of a default search between the distances of two sets of points.
@@ -41,4 +44,22 @@ func TestRotationsOfAPolygonAreNotSearched(t *testing.T) {
 		return geometry.Input{N: n, Points: testkit.Table(n, 2, corner)}
 	})
 	testkit.AtMost(t, "starts", starts, 16)
+}
+
+func TestOutliersLeftOutOfBothSidesNeedNoNewtonSteps(t *testing.T) {
+	testkit.Long(t)
+	r, w, objective := testkit.Random(6), testkit.Workspace(t), testkit.Objective(0)
+	withOutlier := func() *geometry.Space {
+		in := testkit.Cloud(r, 120, 3)
+		in.Points[0] = 300
+		return testkit.Prepare(t, in)
+	}
+	most := marginal.Rule{Kind: marginal.Partial, Share: 0.8}
+	objective.Marginals = [2]marginal.Rule{most, most}
+	p, it := new(problem.Problem), new(transport.Iterate)
+	testkit.OK(t, p.Pose(w, withOutlier(), withOutlier(), &objective))
+	p.Adopt(&w.Team, it)
+	_, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
+	testkit.OK(t, err)
+	testkit.AtMost(t, "factorisations", w.Tally.Factorisations, 0)
 }
