@@ -50,7 +50,6 @@ type Field struct {
 	rows, cols         side
 	p                  []float32 // the rows' weights, for one lane
 	logQ, potential    []float32
-	means              []float32 // of the gain's columns
 
 	// Damping is the share of a whole step that this problem can take.
 	Damping float64
@@ -108,7 +107,7 @@ func (f *Field) open(w *mem.Workspace, d *problem.Dense) {
 	f.rows.open(w, d.Rows, d.Self.Rows.Sym)
 	f.cols.open(w, d.Cols, d.Self.Cols.Sym)
 	extract(f.p, f.rows.weights, 0)
-	f.logQ, f.potential, f.means = mem.Take[float32](w, width), mem.Zeros[float32](w, width), mem.Zeros[float32](w, width)
+	f.logQ, f.potential = mem.Take[float32](w, width), mem.Zeros[float32](w, width)
 	kernels.Log(&w.Team, f.logQ, f.cols.weights)
 	if d.Linear.Rows > 0 {
 		f.linear = f.take()
@@ -160,7 +159,6 @@ func (f *Field) begin(o Options) {
 	if f.linear.Rows > 0 {
 		kernels.Axpby(t, f.gain.Data, 1, f.gain.Data, 1, f.linear.Data)
 	}
-	f.followMeans()
 }
 
 // exponentiate writes the kernel of the gain and the potentials, and the logarithms that it took off its rows
@@ -235,18 +233,4 @@ func (f *Field) differentiate(share float64) {
 		kernels.VecMat(t, f.cols.sums, mem.Ones[float32](f.w, len(f.p)), f.plan)
 		f.cols.differentiate(t, share)
 	}
-	f.followMeans()
-}
-
-// followMeans takes the change in the means of the gain's columns off their potentials. It changes no
-// plan, and is as large as the rest of the gain, so the few sweeps must not be spent on it.
-func (f *Field) followMeans() {
-	if f.cols.IsRelaxed() { // whose masses do change with it
-		return
-	}
-	t := &f.w.Team
-	kernels.Axpby(t, f.potential, 1, f.potential, 1, f.means)
-	clear(f.means)
-	kernels.VecMat(t, f.means, f.p, f.gain)
-	kernels.Axpby(t, f.potential, 1, f.potential, -1, f.means)
 }
