@@ -65,7 +65,7 @@ func TestReusedSolverAllocatesNothingOnNewData(t *testing.T) {
 	for _, size := range [][2]int{{8, 8}, {30, 30}, {64, 64}, {9, 210}}[:testenv.Pick(2, 4)] {
 		for o, opt := range unlikeOptions {
 			n, m := size[0], size[1]
-			opt.Workers, opt.Plan, opt.MaxIterations = 1, make([]float64, n*m), 400-330*opt.Restarts
+			opt.Workers, opt.Plan, opt.MaxIterations = 1, make([]float64, n*m), 1000-930*opt.Restarts
 			points := func(random *rand.Rand, n int) gw.Space { return weighted(random, spatial(random, n)) }
 			for _, kinds := range [][]family{unlikeMatrices, {spatial, points}} {
 				// The first problem is constant, and so takes no path at all.

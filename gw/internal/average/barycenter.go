@@ -225,7 +225,9 @@ func (r *run) coupleBy(find finding, fits []Fit, from *State, chosen []int, tole
 	_ = r.Batch.Each(r.ctx, len(chosen), func(w *mem.Workspace, m *batch.Memory, k int) error {
 		s, how := chosen[k], r.Batch.Config.Search
 		fit, centre := &fits[s], &r.centre
-		how.Rule.Tolerance, how.Aim, how.Rough, how.Further = tolerance, aim, find == sketched || find == searchedApart, find >= searched
+		how.Rule.Tolerance, how.Aim = tolerance, aim
+		how.Rough = find == sketched || find == searchedApart
+		how.Further = find == searched || find == searchedApart
 		fit.Forget()
 		if from.Fits != nil && from.Fits[s].Status != transport.Blank {
 			fit.CopyFrom(&w.Team, &from.Fits[s].Iterate)

@@ -20,7 +20,7 @@ const (
 )
 
 // A staleness says what searches the plans still need. Those apart find most, and go on until they gain little.
-// The last ones are as thorough as a caller's own against the barycenter would be.
+// The last ones are whole searches against the barycenter itself.
 type staleness struct {
 	// stale says that the plans were searched for against another barycenter than the one they will end
 	// at. Going on from them can then stay in a poor local minimum.
@@ -58,7 +58,7 @@ func (s *staleness) review(find finding, decrease float64) {
 
 // leaveOut prepares the barycenter of a state less one input's own term. That term fits the input's last plan
 // and no other, and so holds it in a basin that the other inputs have no use for. All inputs move at once, so
-// a heavy one is left out only in part.
+// a heavy one is left out only in part. The barycenter keeps all its features.
 func (r *run) leaveOut(w *mem.Workspace, dst *geometry.Space, state *State, s int) error {
 	defer w.Release(w.Mark())
 	t, n, input, share := &w.Team, r.Measure.N, r.Inputs[s], min(r.lambda[s], mostLeftOut)

@@ -13,12 +13,12 @@ func (s preparer) isLate() bool { return s.Len() > leastSampled && s.w.Err() != 
 func (s preparer) sample() measure.Measure {
 	sample := measure.Measure{N: s.Len(), Kept: mem.Take[int](s.w, samplePoints), Weights: mem.Take[float64](s.w, samplePoints)}
 	mem.Fill(sample.Weights, 1./samplePoints)
-	spread(sample.Kept, s.Weights)
+	pickEvenly(sample.Kept, s.Weights)
 	return sample
 }
 
-// spread picks positions that lie at equal steps of the weights' running sum.
-func spread(picks []int, weights []float64) {
+// pickEvenly picks positions that lie at equal steps of the weights' running sum.
+func pickEvenly(picks []int, weights []float64) {
 	at, passed := 0, weights[0]
 	for i := range picks {
 		for ; passed < (float64(i)+0.5)/float64(len(picks)); passed += weights[at] {

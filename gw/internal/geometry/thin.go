@@ -20,7 +20,7 @@ func (s *Space) Thin(w *mem.Workspace, dst *Space, size int, standIns []int32) e
 		weights[i] = s.Weights[at]
 		standIns[at], passed = int32(min(int((passed+weights[i]/2)*float64(size)), size-1)), passed+weights[i]
 	}
-	spread(picks, weights)
+	pickEvenly(picks, weights)
 	d := s.points.Dimension()
 	points := mem.Take[float64](w, len(picks)*d)
 	for k := range d {

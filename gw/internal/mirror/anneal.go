@@ -68,7 +68,7 @@ func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedu
 	for left := schedule.Steps - 1; left >= 0; left-- {
 		before := d.value
 		d.temperature = schedule.To * math.Pow(ratio, float64(left))
-		d.approach(d.gainWith(prior), schedule.Sweeps)
+		d.project(d.gainWith(prior), schedule.Sweeps)
 		change, err := step()
 		if err == nil {
 			err = d.count(change)
@@ -137,9 +137,9 @@ func (d annealer[F]) adaptiveStep() (change float64, err error) {
 	return m.change, nil
 }
 
-// approach solves a step's inner problem loosely. In float64, which is for problems whose huge entries
+// project solves a step's inner problem loosely. In float64, which is for problems whose huge entries
 // magnify the marginals' errors, it solves more tightly.
-func (d annealer[F]) approach(gain kernels.Matrix[F], sweeps int) {
+func (d annealer[F]) project(gain kernels.Matrix[F], sweeps int) {
 	scale, tight := 1/d.temperature, looseViolation*math.Sqrt(d.temperature/d.p.Size)
 	switch {
 	case mem.Single[F]():

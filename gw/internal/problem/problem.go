@@ -55,7 +55,7 @@ type Problem struct {
 	view      geometry.Space
 	quadratic term
 	full      Operator[float64]
-	support   []simplex.Arc
+	listed    []simplex.Arc
 }
 
 // Pose makes p the problem between a, as the loss's first argument, and b.

@@ -97,5 +97,5 @@ func (p *Problem) Reserve(r *mem.Room, s *Shape) {
 		s.Cols.ReserveBlend(r, &p.Self.Cols)
 	}
 	p.full.Reserve(r, s)
-	mem.Slices(r, arcsPerPoint*(s.Rows.N+s.Cols.N)+s.Cols.N, &p.support)
+	mem.Slices(r, arcsPerPoint*(s.Rows.N+s.Cols.N)+s.Cols.N, &p.listed)
 }

@@ -40,7 +40,7 @@ func (p definition) quadraticPart(w *mem.Workspace, it *transport.Iterate) float
 	alone := transport.Problem{Base: p.quadratic.base, Unit: p.Unit, Cancelling: p.quadratic.cancelling, Signed: p.Signed}
 	part := alone.Discrepancy(phi)
 	if p.IsSquare && (p.Weight > 0 || p.Self.Exist()) && part < fewDigits*alone.Noise() {
-		if arcs, few := p.supportOf(it.Plan, simplex.Dust); few {
+		if arcs, few := p.arcsOf(it.Plan, simplex.Dust); few {
 			return p.quadratic.share * p.sumOver(w, arcs)
 		}
 	}
@@ -63,26 +63,26 @@ func (p definition) linearPart(w *mem.Workspace, plan mem.Matrix) (total float64
 	return (1 - p.quadratic.share) * total
 }
 
-// supportOf lists a plan's entries above a share of their rows' weights, until the next call, if they are few
+// arcsOf lists a plan's entries above a share of their rows' weights, until the next call, if they are few
 // enough to sum over in pairs.
-func (p definition) supportOf(plan mem.Matrix, dust float64) (arcs []simplex.Arc, few bool) {
+func (p definition) arcsOf(plan mem.Matrix, dust float64) (arcs []simplex.Arc, few bool) {
 	most := arcsPerPoint * (plan.Rows + plan.Cols)
 	if p.A.Full.HasBasis() { // nothing else is quadratic in the rows
 		most = min(most, max(arcsPerPoint*arcsPerPoint*plan.Cols, mostTallArcs))
 	}
-	mem.Resize(most+plan.Cols, &p.support)
-	p.support = p.support[:0]
+	mem.Resize(most+plan.Cols, &p.listed)
+	p.listed = p.listed[:0]
 	for i, weight := range p.A.Weights {
 		for j, mass := range plan.Row(i) {
 			if mass > dust*weight {
-				p.support = append(p.support, simplex.Arc{Row: int32(i), Col: int32(j), Mass: mass})
+				p.listed = append(p.listed, simplex.Arc{Row: int32(i), Col: int32(j), Mass: mass})
 			}
 		}
-		if len(p.support) > most {
+		if len(p.listed) > most {
 			return nil, false
 		}
 	}
-	return p.support, true
+	return p.listed, true
 }
 
 // sumOver is the square loss by its definition. It loses digits only as the entries do, where

@@ -58,12 +58,12 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	return p.Evaluate(w, it, p.Take(w))
 }
 
-// worthListing is supportOf where that spares dense products.
+// worthListing is arcsOf where that spares dense products.
 func (p definition) worthListing(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
 	if op := &p.full; p.Temperature > 0 || p.Weight == 0 || plan.Cols < leastListed || op.IsFactored() || op.A.IsSparse() || op.B.IsSparse() {
 		return nil, false
 	}
-	return p.supportOf(plan, 0)
+	return p.arcsOf(plan, 0)
 }
 
 // ValueOf returns φ of a sparse plan that has the weights as its sums, in time that is quadratic in its arcs.

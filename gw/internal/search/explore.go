@@ -122,13 +122,13 @@ func (e *explorer) followFeatures() {
 func (e *explorer) follow(it *transport.Iterate, schedule *mirror.Schedule) error {
 	defer e.w.Release(e.w.Mark())
 	hint := e.p.Take(e.w)
-	if err := e.approach(it, schedule, hint); err != nil {
+	if err := e.annealUnderPrior(it, schedule, hint); err != nil {
 		return err
 	}
 	return e.conclude(it, hint, schedule.To)
 }
 
-func (e *explorer) approach(it *transport.Iterate, schedule *mirror.Schedule, hint mem.Matrix) error {
+func (e *explorer) annealUnderPrior(it *transport.Iterate, schedule *mirror.Schedule, hint mem.Matrix) error {
 	schedule.From, schedule.To, schedule.Prior = max(schedule.From, e.p.Temperature), max(schedule.To, e.p.Temperature), e.prior
 	return e.mirror.Anneal(e.w, e.p, it, schedule, hint, &e.monitor)
 }

@@ -94,7 +94,7 @@ func (s *scout) onSummary() {
 		if how.trailing > 0 && (len(basins) > 1 || rival) {
 			schedule.Pace = &s.pace
 		}
-		if err := s.approach(it, &schedule, f.hint); err != nil {
+		if err := s.annealUnderPrior(it, &schedule, f.hint); err != nil {
 			s.finish(it, err, s.inRound(basin.Starts))
 			return
 		}

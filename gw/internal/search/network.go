@@ -28,7 +28,7 @@ func (e *explorer) reheatNetwork() {
 	it.CopyFrom(&w.Team, e.best)
 	e.prior = mem.Matrix{}
 	schedule := mirror.Schedule{From: firstReheat * edge, To: lastReheat * edge, Steps: reheatSteps, Sweeps: networkSweeps, Damping: networkDamping}
-	err := e.approach(it, &schedule, hint)
+	err := e.annealUnderPrior(it, &schedule, hint)
 	if regularisers, _ := p.Regularisers(w, it); err == nil && !e.couldWin(it.Value-regularisers, reheatedGap) {
 		e.ran.add(alone)
 		return

@@ -30,8 +30,10 @@ type Options struct {
 	Restarts    int
 	Seed        uint64
 	Anchors     []Anchor
-	Rough       bool // another search will follow, so a summary's basins are followed up only if they promise to lead
-	Further     bool // the default starts run after a given plan too
+	// Rough says that another search will follow. Only a summary's best basin is then followed up, or with
+	// Further those that promise to beat the given plan.
+	Rough   bool
+	Further bool // the default starts run after a given plan too
 }
 
 // A Result describes the best plan, and how sure the search is of it.
