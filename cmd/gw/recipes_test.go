@@ -37,7 +37,7 @@ func partners(plan *table.Table) (columns []int) {
 func TestRecipeAlignsCells(t *testing.T) {
 	lines := enterRecipe(t, "Align two measurements of cells")
 	// Cells along a trajectory with a fork, in two assays of unlike units, features and depths.
-	const cells, fork, trunk = 60, 15, 45
+	const cells, fork, trunk = 60, 9, 43 // arms of 9, 33 and 17, since equal ones could be exchanged
 	random := rand.New(rand.NewPCG(1, 1))
 	for path, features := range map[string]int{"atac.npy": 19, "rna.npy": 10} {
 		assay := table.Table{Rows: cells, Cols: features}
