@@ -96,6 +96,7 @@ func TestLowerBoundHoldsAndCanBeTight(t *testing.T) {
 }
 
 func TestKMeansFindsTheFamilies(t *testing.T) {
+	t.Parallel()
 	testkit.Long(t)
 	random := seeded(21)
 	models := []gw.Space{featured(random, planar(random, 10)), featured(random, cycle(nil, 10)), featured(random, gaussian(random, 10))}

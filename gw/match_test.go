@@ -151,6 +151,7 @@ func massWhere(arcs []gw.Arc, holds func(gw.Arc) bool) float64 {
 }
 
 func TestMatchFindsACopyPointForPoint(t *testing.T) {
+	t.Parallel()
 	random := seeded(2)
 	a := cloud(random, testenv.Pick(1000, 8000), 3)
 	b, image := turned(random, a)

@@ -135,6 +135,7 @@ func TestCommunitiesAreFoundAgainstAnIdentity(t *testing.T) {
 }
 
 func TestLimitsOfMarginalsAreContinuous(t *testing.T) {
+	t.Parallel()
 	property(t, func(t *rapid.T, random *rand.Rand, opt gw.Options) {
 		a, b := drawWeighted(t, random, 40), drawWeighted(t, random, 40)
 		opt.RelativeEpsilon = drawEpsilon(t)
@@ -155,6 +156,7 @@ func TestLimitsOfMarginalsAreContinuous(t *testing.T) {
 }
 
 func TestRelaxedValuesIgnoreTheOrderOfArgumentsAndPoints(t *testing.T) {
+	t.Parallel()
 	property(t, func(t *rapid.T, random *rand.Rand, opt gw.Options) {
 		a, b := drawWeighted(t, random, 40), drawWeighted(t, random, 40)
 		scale := productValue(a, b, opt)

@@ -29,13 +29,14 @@ func adjacency(random *rand.Rand, n int) gw.Space {
 
 // Such plans have fractional entries, where float64 cannot resolve a residual.
 func TestTinyEpsilonConvergesOnAdjacencyMatrices(t *testing.T) {
+	t.Parallel()
 	testkit.Long(t)
 	unfinished := 0
 	for seed := range uint64(15) {
 		random := seeded(seed)
 		a, b := adjacency(random, 20), adjacency(random, 17)
 		for _, epsilon := range []float64{1e-5, 1e-6, 1e-7} {
-			r, err := gw.Distance(background, a, b, gw.Options{RelativeEpsilon: epsilon})
+			r, err := gw.Distance(background, a, b, gw.Options{RelativeEpsilon: epsilon, MaxIterations: 6000})
 			if err != nil {
 				unfinished++
 				continue

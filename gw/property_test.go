@@ -119,6 +119,7 @@ func TestPointsStandForTheirMatrix(t *testing.T) {
 }
 
 func TestRandomProblemsEndFeasible(t *testing.T) {
+	t.Parallel()
 	var solver gw.Solver
 	backends, unfinished := kernels.Available(), 0
 	count := testenv.Pick(100, 10000)

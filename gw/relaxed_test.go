@@ -132,6 +132,7 @@ func checkRelaxed(t failer, a, b gw.Space, r gw.Result, sides [2]binding, opt gw
 }
 
 func TestRelaxedPlansAreStationaryAndTheirValuesTheirOwn(t *testing.T) {
+	t.Parallel()
 	property(t, func(t *rapid.T, random *rand.Rand, opt gw.Options) {
 		most, families := rapid.SampledFrom([]int{3, 8, 20, 20, 70}).Draw(t, "most"), []family{planar, gaussian, asymmetric, spatial, randomGraph, clustered, cycle}
 		switch rapid.IntRange(0, 4).Draw(t, "loss") {
