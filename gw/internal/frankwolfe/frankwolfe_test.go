@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/frankwolfe"
+	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/stop"
@@ -15,6 +16,31 @@ type values []float64
 
 func (v *values) Observe(_ int, value, _ float64) { *v = append(*v, value) }
 
+// descendToStationary descends between equal weights, checks that no step rose and that no vertex improves
+// the plan, and returns the steps.
+func descendToStationary(t *testing.T, w *mem.Workspace, a, b geometry.Input, vertices [][]float64, rule stop.Rule) int {
+	t.Helper()
+	a.Weights, b.Weights = testkit.Equal(a.N), testkit.Equal(b.N)
+	p, it := testkit.Pose(t, a, b, 0)
+	p.MakeFeasible(w, it)
+	seen := values{p.Discrepancy(it.Value)}
+	rule.Observer = &seen
+	m := rule.Begin()
+	testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
+
+	plan := testkit.Flat(it.Plan)
+	testkit.Feasible(t, plan, a.Weights, b.Weights)
+	testkit.Close(t, "the value", p.Discrepancy(it.Value), testkit.Discrepancy(a, b, plan, testkit.Square), 1e-12)
+	for i := 1; i < len(seen); i++ {
+		testkit.Close(t, "a step's rise", max(seen[i]-seen[i-1], 0), 0, 1e-14)
+	}
+	gain := testkit.Gain(a, b, plan)
+	for _, corner := range vertices {
+		testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, corner)-testkit.Dot(gain, plan), 0), 0, 1e-3)
+	}
+	return m.Iterations
+}
+
 func TestDescendsToAPlanThatNoVertexImproves(t *testing.T) {
 	r, w, vertices := testkit.Random(1), testkit.Workspace(t), testkit.Matchings(5)
 	for trial := range 10 {
@@ -22,23 +48,7 @@ func TestDescendsToAPlanThatNoVertexImproves(t *testing.T) {
 		if trial%2 == 1 {
 			b = testkit.Scaled(b, -1) // convex, so that steps stop short of their vertices
 		}
-		a.Weights, b.Weights = testkit.Equal(5), testkit.Equal(5)
-		p, it := testkit.Pose(t, a, b, 0)
-		p.MakeFeasible(w, it)
-		seen := values{p.Discrepancy(it.Value)}
-		m := stop.Rule{Tolerance: 1e-7, MaxIterations: 10000, Observer: &seen}.Begin()
-		testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, frankwolfe.Method{Oracle: new(vertex.Oracle)}, it, &m))
-
-		plan := testkit.Flat(it.Plan)
-		testkit.Feasible(t, plan, a.Weights, b.Weights)
-		testkit.Close(t, "the value", p.Discrepancy(it.Value), testkit.Discrepancy(a, b, plan, testkit.Square), 1e-12)
-		for i := 1; i < len(seen); i++ {
-			testkit.Close(t, "a step's rise", max(seen[i]-seen[i-1], 0), 0, 1e-14)
-		}
-		gain := testkit.Gain(a, b, plan)
-		for _, corner := range vertices {
-			testkit.Close(t, "the slope to a vertex", max(testkit.Dot(gain, corner)-testkit.Dot(gain, plan), 0), 0, 1e-3)
-		}
+		descendToStationary(t, w, a, b, vertices, stop.Rule{Tolerance: 1e-7, MaxIterations: 10000})
 	}
 }
 
