@@ -107,9 +107,6 @@ const leastDensity = 1e-200
 // Sides are those of a plan's rows and columns.
 type Sides struct{ Rows, Cols Side }
 
-// Balanced returns exact sides.
-func Balanced(p, q []float64) *Sides { return &Sides{Side{Weights: p}, Side{Weights: q}} }
-
 // AreRelaxed reports whether either side is.
 func (s *Sides) AreRelaxed() bool { return s.Rows.IsRelaxed() || s.Cols.IsRelaxed() }
 

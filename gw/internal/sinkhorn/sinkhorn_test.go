@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/sinkhorn"
 	"github.com/gromov/gromov/gw/internal/testkit"
@@ -23,7 +22,7 @@ func newSetting(t *testing.T, n, m int) *setting {
 	s := &setting{w: testkit.Workspace(t), p: testkit.Weights(r, n), q: testkit.Weights(r, m)}
 	x, y := testkit.Uniform(r, n), testkit.Uniform(r, m)
 	s.gain = testkit.Table(n, m, func(i, j int) float64 { return -testkit.Square(x[i], y[j]) })
-	s.Reset(s.w, marginal.Balanced(s.p, s.q))
+	s.Reset(s.w, testkit.Balanced(s.p, s.q))
 	return s
 }
 
@@ -40,7 +39,7 @@ func agreesWithTextbook[F kernels.Float](t *testing.T, tolerance float64) {
 	for _, scale := range []float64{0.1, 5, 60} {
 		var solver sinkhorn.Solver[F]
 		s, plan := newSetting(t, 19, 7), testkit.Matrix[F](19, 7, nil)
-		solver.Reset(s.w, marginal.Balanced(s.p, s.q))
+		solver.Reset(s.w, testkit.Balanced(s.p, s.q))
 		solver.Solve(testkit.Matrix[F](19, 7, s.gain), scale, 0)
 		solver.Plan(plan)
 		testkit.Same(t, "the plan", testkit.Flat(plan), testkit.Sinkhorn(s.gain, s.p, s.q, 1/scale), tolerance)
@@ -101,7 +100,7 @@ func TestCoarseSpaceSavesSweeps(t *testing.T) {
 	x, y := testkit.Uniform(random, n), testkit.Uniform(random, n)
 	s.gain = testkit.Table(n, n, func(i, j int) float64 { return -testkit.Square(x[i], y[j]) })
 	plain := s.solve(t, 300)
-	s.Reset(s.w, marginal.Balanced(s.p, s.q))
+	s.Reset(s.w, testkit.Balanced(s.p, s.q))
 	s.SetSmooth(testkit.Matrix[float64](rank, n, testkit.Table(rank, n, func(k, j int) float64 { return math.Cos(math.Pi * float64(k) * y[j]) })))
 	testkit.AtMost(t, "sweeps", s.solve(t, 300).Sweeps, plain.Sweeps/2)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/stop"
@@ -151,4 +152,9 @@ func Long(t testing.TB) {
 	if testing.Short() {
 		t.Skip("too large for -short")
 	}
+}
+
+// Balanced returns exact sides.
+func Balanced(p, q []float64) *marginal.Sides {
+	return &marginal.Sides{Rows: marginal.Side{Weights: p}, Cols: marginal.Side{Weights: q}}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
@@ -49,7 +48,7 @@ func TestRoundMovesAPlanOnlyAsFarAsItIsOff(t *testing.T) {
 	for _, noise := range []float64{0, 1e-6, 0.1, 10} {
 		given := testkit.Map(feasible, func(x float64) float64 { return max(x*(1+noise*r.NormFloat64()), 0) })
 		plan := testkit.Matrix[float64](11, 5, given)
-		transport.Round(w, plan, marginal.Balanced(p, q))
+		transport.Round(w, plan, testkit.Balanced(p, q))
 		testkit.Feasible(t, testkit.Flat(plan), p, q)
 		testkit.Same(t, "the rounded plan", testkit.Flat(plan), given, 4*testkit.L1(given, feasible)+1e-13)
 	}
