@@ -207,8 +207,12 @@ func TestInterruptedQueryRanksAndMarks(t *testing.T) {
 		for looks, err := 0, context.Canceled; err != nil; looks += 1 + looks/testenv.Pick(1, 4) {
 			var got []gw.Neighbor
 			got, err = index.Nearest(cancellable{endingAfter(looks)}, query, k)
-			if len(got) != k || got[0].Index != original || !slices.IsSortedFunc(got, byDiscrepancy) || looks == 0 && !got[0].Estimate {
+			if len(got) != k || !slices.IsSortedFunc(got, byDiscrepancy) || looks == 0 && !got[0].Estimate {
 				t.Fatalf("after %d looks: got %v and %v", looks, got, err)
+			}
+			// Of several workers, the one that holds the original may get no time before the others use up the looks.
+			if got[0].Index != original && (opt.Workers == 1 || err == nil) {
+				t.Fatalf("after %d looks: got %v and %v, want member %d first", looks, got, err, original)
 			}
 			seen := map[int]bool{}
 			for _, neighbor := range got {
