@@ -76,22 +76,14 @@ func (j *Job) newFits() []Fit { return make([]Fit, len(j.Inputs)) }
 
 func (j *Job) isEntropic() bool { return j.Batch.Config.Epsilon.Absolute > 0 }
 
-// An effort is how a round finds its plans.
-type effort int
-
-const (
-	estimated effort = iota // without the float64 certificate
-	certified
-)
-
-// alternate keeps a round only if the objective fell. Early rounds only estimate their plans, each
-// about as well as the barycenter is known; such a round cannot be the last.
+// alternate keeps a round only if the objective fell. Early entropic rounds only estimate their plans, each
+// about as well as the barycenter is known and without the float64 certificate; such a round cannot be the last.
 func (r *run) alternate(from State) (State, error) {
-	how := certified
+	aim := mirror.Objective
 	if r.isEntropic() {
-		how = estimated
+		aim = mirror.Estimate
 	}
-	current, unfinished, err := r.firstRound(from, how)
+	current, unfinished, err := r.firstRound(from, aim)
 	next, decrease := State{Fits: r.newFits()}, 1.0
 	for err == nil {
 		if r.Observer != nil {
@@ -99,54 +91,27 @@ func (r *run) alternate(from State) (State, error) {
 		}
 		settled := decrease <= r.Tolerance
 		switch {
-		case current.Objective == 0 && !r.isEntropic(), settled && how == certified && !r.stale:
+		case current.Objective == 0 && !r.isEntropic(), settled && aim == mirror.Objective && !r.isStale():
 			return current, unfinished
 		case current.Rounds >= r.MaxRounds:
 			return current, fault.NotConverged("the barycenter reached its limit of %d rounds, with a last decrease of %.3g against the tolerance %g; raise %v",
 				current.Rounds, decrease, r.Tolerance, fault.Name("MaxRounds"))
 		case decrease <= nearlySettled*r.Tolerance:
-			how = certified
+			aim = mirror.Objective
 		}
 		find := r.next(decrease, r.Tolerance)
-		if how == estimated && next.C != nil && find == descended {
+		if aim == mirror.Estimate && next.C != nil && find == descended {
 			err = r.lookAhead(&current, &next)
 		}
 		if err == nil {
-			unfinished, err = r.round(&next, &current, r.planTolerance(decrease), how, find)
+			unfinished, err = r.round(&next, &current, r.planTolerance(decrease), aim, find)
 		}
 		if err == nil {
+			r.review(find, current.Objective, next.Objective)
 			decrease, err = r.keepBetter(&current, &next)
 		}
-		r.review(find, decrease)
 	}
 	return r.abandon(current, err)
-}
-
-// firstRound runs from each start, and keeps the best. It never writes to from, which is the caller's.
-func (r *run) firstRound(from State, how effort) (best State, unfinished, err error) {
-	best = State{C: from.C, Features: from.Features}
-	if from.Fits == nil {
-		from.Fits = r.newFits()
-	}
-	for _, input := range r.chooseStarts(&from) {
-		start, next := from, State{Fits: r.newFits(), Rounds: 1}
-		if err := r.start(&start, input); err != nil {
-			return best, nil, err
-		}
-		if best.Rounds == 0 {
-			best.C, best.Features = start.C, start.Features
-		}
-		failure, err := r.round(&next, &start, r.planTolerance(1), how, r.first())
-		switch {
-		case err != nil:
-			return best, nil, err
-		case best.Rounds == 0 || next.Objective < best.Objective:
-			best, unfinished = next, failure
-		default:
-			return best, unfinished, r.prepare(&best, "barycenter")
-		}
-	}
-	return best, unfinished, nil
 }
 
 // lookAhead moves r.centre on along the last round's change, as in Nesterov's method. Blurred plans
@@ -184,22 +149,34 @@ func (j *Job) planTolerance(decrease float64) float64 {
 
 // round couples the inputs to the current barycenter, averages them, and evaluates the result.
 // unfinished names a plan that did not converge.
-func (r *run) round(next, current *State, tolerance float64, how effort, find finding) (unfinished, err error) {
-	aim := mirror.Objective
-	if how == estimated {
-		aim = mirror.Estimate
-	}
+func (r *run) round(next, current *State, tolerance float64, aim mirror.Aim, find finding) (unfinished, err error) {
 	unfinished = r.coupleBy(find, next.Fits, current, r.active, tolerance, aim)
 	if fault.Fatal(unfinished) != nil {
 		return nil, unfinished
 	}
-	if err := r.update(next, current, r.active, r.lambda); err != nil {
-		return nil, err
-	}
-	if err := r.prepare(next, "barycenter"); err != nil {
+	if err := r.average(next, current, r.active); err != nil {
 		return nil, err
 	}
 	return unfinished, r.evaluate(next)
+}
+
+// average makes a state, and r.centre, the barycenter that the plans of some inputs imply.
+func (r *run) average(state, fixed *State, chosen []int) error {
+	lambda := r.lambda
+	if len(chosen) < len(r.active) {
+		total := 0.0
+		for _, s := range chosen {
+			total += r.lambda[s]
+		}
+		lambda = make([]float64, len(lambda))
+		for _, s := range chosen {
+			lambda[s] = r.lambda[s] / total
+		}
+	}
+	if err := r.update(state, fixed, chosen, lambda); err != nil {
+		return err
+	}
+	return r.prepare(state, "barycenter")
 }
 
 // evaluate gives a state the values of its plans against r.centre.
@@ -232,7 +209,7 @@ func (r *run) coupleBy(find finding, fits []Fit, from *State, chosen []int, tole
 		if from.Fits != nil && from.Fits[s].Status != transport.Blank {
 			fit.CopyFrom(&w.Team, &from.Fits[s].Iterate)
 			if find == descended { // swaps would only drag out the rounds before a search that includes them
-				how.Restarts, how.SingleStart = 0, how.SingleStart || r.stale
+				how.Restarts, how.SingleStart = 0, how.SingleStart || r.isStale()
 			}
 		}
 		if find == searchedApart {

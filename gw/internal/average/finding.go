@@ -19,40 +19,48 @@ const (
 	searchedApart                // the same, against the barycenter of the other inputs
 )
 
-// A staleness says what searches the plans still need. Those apart find most, and go on until they gain little.
-// The last ones are whole searches against the barycenter itself.
+// A staleness says what search the plans still need. They are stale if they were searched for against another
+// barycenter than the one they will end at, since going on from them can stay in a poor local minimum.
 type staleness struct {
-	// stale says that the plans were searched for against another barycenter than the one they will end
-	// at. Going on from them can then stay in a poor local minimum.
-	stale bool
-	apart bool // the next search is apart
+	due      finding // descended if they are not stale
+	heaviest float64 // the greatest λ
 }
 
+// enough returns the decrease by a search that calls for no other of its kind.
+func (s *staleness) enough() float64 {
+	if s.due == searchedApart {
+		return apartDecrease
+	}
+	return staleDecrease
+}
+
+func (s *staleness) isStale() bool { return s.due != descended }
+
 func (s *staleness) first() finding {
-	if s.apart {
+	if s.due == searchedApart {
 		return sketched
 	}
 	return descended
 }
 
-// next searches for stale plans once descents gain little.
+// next leaves a search against the whole barycenter until descents gain little.
 func (s *staleness) next(decrease, tolerance float64) finding {
-	switch {
-	case s.apart && decrease <= max(tolerance, slowRatio*apartDecrease):
-		return searchedApart
-	case s.stale && decrease <= max(tolerance, slowRatio*staleDecrease):
-		return searched
+	if s.due == searchedApart || decrease <= max(tolerance, slowRatio*s.enough()) {
+		return s.due
 	}
 	return descended
 }
 
-// review notes what a round has achieved.
-func (s *staleness) review(find finding, decrease float64) {
-	switch find {
-	case searchedApart:
-		s.apart = decrease > apartDecrease
-	case searched:
-		s.stale = decrease > staleDecrease
+// review notes what a round has made of the objective. A plan that is the best apart is also the best against
+// the whole barycenter, which only adds a term in its favour. So whole searches follow only if the inputs
+// overshot each other, or if one is so heavy that a slight miss of its rough search would show.
+func (s *staleness) review(find finding, before, after float64) {
+	switch {
+	case find == descended || relativeDecrease(before, after) > s.enough():
+	case find == searchedApart && (s.heaviest > lightInput || relativeDecrease(after, before) > overshoot):
+		s.due = searched
+	default:
+		s.due = descended
 	}
 }
 

@@ -35,12 +35,11 @@ func TestMomentumSavesRounds(t *testing.T) {
 	testkit.AtMost(t, "float64 multiply-adds", work, 10_000_000)
 }
 
-func TestFirstRoundKeepsTheBetterOfTwoStarts(t *testing.T) {
-	const count, n = 5, 8
-	var richestWon, otherWon bool
-	for seed := range uint64(12) {
+func TestGrowingBeatsStartingFromAnInput(t *testing.T) {
+	const count, n, trials = 16, 12, 4
+	var grown, started float64
+	for seed := range uint64(trials) {
 		inputs := shapes(seed, count, n)
-		inputs[0] = testkit.Scaled(inputs[0], 3) // which has most structure, and is not typical
 		job := newJob(t, inputs, n, nil, 0)
 		job.MaxRounds = 1
 		from := func(start []float64) float64 {
@@ -48,15 +47,12 @@ func TestFirstRoundKeepsTheBetterOfTwoStarts(t *testing.T) {
 			testkit.OK(t, fault.Fatal(err))
 			return state.Objective
 		}
-		got, richest := from(nil), from(inputs[0].C)
-		if got > richest+1e-12 || !slices.ContainsFunc(inputs, func(in geometry.Input) bool { return math.Abs(from(in.C)-got) < 1e-12 }) {
-			t.Errorf("seed %d: %g is from no input, or above the %g from the richest", seed, got, richest)
-		}
-		richestWon, otherWon = richestWon || got > richest-1e-12, otherWon || got < richest-1e-12
+		grown += from(nil)
+		starts := testkit.Table(1, count, func(_, s int) float64 { return from(inputs[s].C) })
+		slices.Sort(starts)
+		started += starts[count/8]
 	}
-	if !richestWon || !otherWon {
-		t.Errorf("the richest start won: %v; the typical one won: %v", richestWon, otherWon)
-	}
+	testkit.AtMost(t, "the first objective, against that from one of the best inputs", grown, started)
 }
 
 func TestSettledPlansAreSearchedForAgain(t *testing.T) {

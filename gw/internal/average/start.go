@@ -2,7 +2,6 @@ package average
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/batch"
@@ -17,24 +16,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/transport"
 	"github.com/gromov/gromov/kernels"
 )
-
-// chooseStarts returns the inputs to start from, and decides whether the plans will become stale. Plans
-// line the inputs up by their likeness to the start, and no one input suits every collection: it takes
-// the most typical and the one with most structure, among those of greatest λ.
-func (r *run) chooseStarts(from *State) []int {
-	greatest := slices.Max(r.lambda)
-	heaviest := slices.DeleteFunc(slices.Clone(r.active), func(s int) bool { return r.lambda[s] < greatest })
-	typical := r.mostTypical(heaviest)
-	// A barycenter of two inputs lies on the way from one to the other, and their best plan stays the best.
-	geodesic := from.C == nil && !r.Batch.Config.IsRelaxed() && len(r.active) <= 2 && r.Inputs[typical].Len() == r.Measure.Len()
-	r.stale = !geodesic && !r.Batch.Config.Search.SingleStart && from.Fits[typical].Status == transport.Blank
-	r.apart = r.stale && !r.FixStructure && !r.isEntropic() // blurred plans are held too little to pay for it
-	richest := slices.MaxFunc(heaviest, func(a, b int) int { return cmp.Compare(momentsOf(r.Inputs[a])[1], momentsOf(r.Inputs[b])[1]) })
-	if !r.stale || from.C != nil || richest == typical {
-		return []int{typical}
-	}
-	return []int{typical, richest}
-}
 
 // start fills in what the state lacks from an input, and prepares r.centre.
 func (r *run) start(state *State, input int) error {
@@ -51,33 +32,6 @@ func (r *run) start(state *State, input int) error {
 		}
 	}
 	return r.prepare(state, "Start")
-}
-
-// momentsOf returns the lengths of an input's matrix along three orthogonal parts, which no plan changes:
-// its mean, what is left without the means of rows and columns, and those means.
-func momentsOf(input *geometry.Space) [3]float64 {
-	return [...]float64{input.Mean, input.Scale * input.Deviation, input.Scale * math.Sqrt(2*input.Square*input.Rows.Variance)}
-}
-
-// mostTypical returns the candidate whose moments are nearest to the mean of all.
-func (r *run) mostTypical(candidates []int) int {
-	var mean [3]float64
-	for _, s := range r.active {
-		for k, moment := range momentsOf(r.Inputs[s]) {
-			mean[k] += r.lambda[s] * moment
-		}
-	}
-	typical, least := candidates[0], math.Inf(1)
-	for _, s := range candidates {
-		gap := 0.0
-		for k, moment := range momentsOf(r.Inputs[s]) {
-			gap = math.Hypot(gap, moment-mean[k])
-		}
-		if gap < least*(1-tiedMoments) {
-			typical, least = s, gap
-		}
-	}
-	return typical
 }
 
 // resample returns one input on the barycenter's points. It lays both along a line and matches

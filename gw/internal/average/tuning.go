@@ -9,10 +9,15 @@ const (
 	nearlySettled = 1.5
 	// momentum saves a third of the rounds at ε > 0. At 0.9 it overshoots, and loses that again.
 	momentum = 0.7
-	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter
-	// moves too little afterwards for another to find more.
-	// Below apartDecrease, searches apart leave the rest to those.
+	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter moves too
+	// little for another to find more. After a search apart that gains apartDecrease, another finds about a tenth.
 	staleDecrease, apartDecrease = 1e-3, 1e-2
+	// A plan that is 1% high raises the objective by staleDecrease if its λ is lightInput.
+	lightInput = 0.1
+	// A round that raises the objective by more than overshoot did so by more than rounding.
+	overshoot = 1e-9
+	// A growing barycenter takes in 1/growthShare as many inputs as it has. Doubling ends up to 1% higher.
+	growthShare = 2
 	// Plans are searched for once descents gain less than slowRatio times as much: finer ones would be undone.
 	slowRatio = 3
 	// If more than mostLeftOut of a barycenter is left out, its few inputs overshoot each other.
@@ -21,8 +26,6 @@ const (
 	stalePlan = 0.01
 	// k-means ends after k + spareRelocations relocations in a row have failed.
 	spareRelocations = 1
-	// Two inputs of equal λ are equally far from their mean, up to tiedMoments. The first is then the start.
-	tiedMoments = 1e-9
 	// pulledEntries bounds the memory of the inputs' terms that are formed side by side.
 	pulledEntries = 1 << 20
 	// A start is ordered down to groups of a quarter of the points that merge: finer would not show.
