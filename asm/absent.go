@@ -218,6 +218,15 @@ func LaneSaturate(variant Variant, cols int, dst unsafe.Pointer, open unsafe.Poi
 	panic("asm: not in this build")
 }
 
+// LanePour computes
+//
+//	left[l] = mass
+//	while left[l] > dust, at most cols times: move min(left[l], room[j*16+l]) from both to dst[j*16+l],
+//	for the j with room whose x[j*16+l] + h[j*16+l] is greatest
+func LanePour(variant Variant, cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64) {
+	panic("asm: not in this build")
+}
+
 // Overrelax computes
 //
 //	next = q[j] / sums[j]

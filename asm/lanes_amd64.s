@@ -2800,6 +2800,544 @@ skip3:
 	VZEROUPPER
 	RET
 
+// func lanePourAVX2F32(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+// Requires: AVX, AVX2
+TEXT ·lanePourAVX2F32(SB), NOSPLIT, $0-56
+	MOVQ         dst+8(FP), AX
+	MOVQ         room+16(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         h+32(FP), BX
+	MOVQ         cols+0(FP), SI
+	VMOVSD       mass+40(FP), X0
+	VCVTSD2SS    X0, X0, X0
+	VBROADCASTSS X0, Y0
+	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, Y0
+	VMOVSD       dust+48(FP), X2
+	VCVTSD2SS    X2, X2, X2
+	VBROADCASTSS X2, Y2
+	VXORPS       Y3, Y3, Y3
+	VMOVUPS      splatff800000_AVX2F32<>+0(SB), Y4
+
+repeat2:
+	VMOVUPS Y4, Y5
+	VMOVUPS Y4, Y6
+	VMOVUPS Y4, Y7
+	VMOVUPS Y4, Y8
+	MOVQ    cols+0(FP), R8
+	XORQ    DI, DI
+	CMPQ    R8, $0x00000002
+	JL      skip3
+
+while4:
+	VCMPPS    $0x11, (CX)(DI*4), Y3, Y9
+	VMOVUPS   (DX)(DI*4), Y10
+	VADDPS    (BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y5, Y9, Y5
+	VCMPPS    $0x11, 32(CX)(DI*4), Y3, Y9
+	VMOVUPS   32(DX)(DI*4), Y10
+	VADDPS    32(BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y6, Y9, Y6
+	VCMPPS    $0x11, 64(CX)(DI*4), Y3, Y9
+	VMOVUPS   64(DX)(DI*4), Y10
+	VADDPS    64(BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y7, Y9, Y7
+	VCMPPS    $0x11, 96(CX)(DI*4), Y3, Y9
+	VMOVUPS   96(DX)(DI*4), Y10
+	VADDPS    96(BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y8, Y9, Y8
+	ADDQ      $0x00000020, DI
+	SUBQ      $0x00000002, R8
+	CMPQ      R8, $0x00000002
+	JGE       while4
+
+skip3:
+	CMPQ R8, $0x00000001
+	JL   skip5
+
+while6:
+	VCMPPS    $0x11, (CX)(DI*4), Y3, Y9
+	VMOVUPS   (DX)(DI*4), Y10
+	VADDPS    (BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y5, Y9, Y5
+	VCMPPS    $0x11, 32(CX)(DI*4), Y3, Y9
+	VMOVUPS   32(DX)(DI*4), Y10
+	VADDPS    32(BX)(DI*4), Y10, Y10
+	VBLENDVPS Y9, Y10, Y4, Y9
+	VMAXPS    Y6, Y9, Y6
+	ADDQ      $0x00000010, DI
+	SUBQ      $0x00000001, R8
+	CMPQ      R8, $0x00000001
+	JGE       while6
+
+skip5:
+	VMAXPS Y7, Y5, Y5
+	VMAXPS Y8, Y6, Y6
+	MOVQ   cols+0(FP), R8
+	XORQ   DI, DI
+	CMPQ   R8, $0x00000001
+	JL     skip7
+
+while8:
+	VMOVUPS (CX)(DI*4), Y7
+	VMOVUPS (DX)(DI*4), Y8
+	VADDPS  (BX)(DI*4), Y8, Y8
+	VCMPPS  $0x00, Y5, Y8, Y8
+	VANDPS  Y8, Y7, Y8
+	VMINPS  Y8, Y1, Y8
+	VSUBPS  Y8, Y7, Y7
+	VMOVUPS Y7, (CX)(DI*4)
+	VADDPS  (AX)(DI*4), Y8, Y7
+	VMOVUPS Y7, (AX)(DI*4)
+	VSUBPS  Y8, Y1, Y1
+	VMOVUPS Y1, Y1
+	VMOVUPS 32(CX)(DI*4), Y7
+	VMOVUPS 32(DX)(DI*4), Y8
+	VADDPS  32(BX)(DI*4), Y8, Y8
+	VCMPPS  $0x00, Y6, Y8, Y8
+	VANDPS  Y8, Y7, Y8
+	VMINPS  Y8, Y0, Y8
+	VSUBPS  Y8, Y7, Y7
+	VMOVUPS Y7, 32(CX)(DI*4)
+	VADDPS  32(AX)(DI*4), Y8, Y7
+	VMOVUPS Y7, 32(AX)(DI*4)
+	VSUBPS  Y8, Y0, Y0
+	VMOVUPS Y0, Y0
+	ADDQ    $0x00000010, DI
+	SUBQ    $0x00000001, R8
+	CMPQ    R8, $0x00000001
+	JGE     while8
+
+skip7:
+	MOVQ      $0x00000000, DI
+	VCMPPS    $0x11, Y1, Y2, Y5
+	VANDPS    Y5, Y1, Y1
+	VMOVUPS   Y1, Y1
+	VMOVMSKPS Y5, R8
+	ORQ       R8, DI
+	VCMPPS    $0x11, Y0, Y2, Y5
+	VANDPS    Y5, Y0, Y0
+	VMOVUPS   Y0, Y0
+	VMOVMSKPS Y5, R8
+	ORQ       R8, DI
+	JZ        done1
+	DECQ      SI
+	JNZ       repeat2
+
+done1:
+	VZEROUPPER
+	RET
+
+// func lanePourAVX2F64(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+// Requires: AVX, AVX2
+TEXT ·lanePourAVX2F64(SB), NOSPLIT, $0-56
+	MOVQ         dst+8(FP), AX
+	MOVQ         room+16(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         h+32(FP), BX
+	MOVQ         cols+0(FP), SI
+	VMOVSD       mass+40(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, Y2
+	VMOVUPS      Y0, Y3
+	VMOVUPS      Y0, Y0
+	VMOVSD       dust+48(FP), X4
+	VBROADCASTSD X4, Y4
+	VXORPS       Y5, Y5, Y5
+	VMOVUPS      splatfff0000000000000_AVX2F64<>+0(SB), Y6
+
+repeat2:
+	VMOVUPS Y6, Y7
+	VMOVUPS Y6, Y8
+	VMOVUPS Y6, Y9
+	VMOVUPS Y6, Y10
+	MOVQ    cols+0(FP), R8
+	XORQ    DI, DI
+	CMPQ    R8, $0x00000001
+	JL      skip3
+
+while4:
+	VCMPPD    $0x11, (CX)(DI*8), Y5, Y11
+	VMOVUPS   (DX)(DI*8), Y12
+	VADDPD    (BX)(DI*8), Y12, Y12
+	VBLENDVPD Y11, Y12, Y6, Y11
+	VMAXPD    Y7, Y11, Y7
+	VCMPPD    $0x11, 32(CX)(DI*8), Y5, Y11
+	VMOVUPS   32(DX)(DI*8), Y12
+	VADDPD    32(BX)(DI*8), Y12, Y12
+	VBLENDVPD Y11, Y12, Y6, Y11
+	VMAXPD    Y8, Y11, Y8
+	VCMPPD    $0x11, 64(CX)(DI*8), Y5, Y11
+	VMOVUPS   64(DX)(DI*8), Y12
+	VADDPD    64(BX)(DI*8), Y12, Y12
+	VBLENDVPD Y11, Y12, Y6, Y11
+	VMAXPD    Y9, Y11, Y9
+	VCMPPD    $0x11, 96(CX)(DI*8), Y5, Y11
+	VMOVUPS   96(DX)(DI*8), Y12
+	VADDPD    96(BX)(DI*8), Y12, Y12
+	VBLENDVPD Y11, Y12, Y6, Y11
+	VMAXPD    Y10, Y11, Y10
+	ADDQ      $0x00000010, DI
+	SUBQ      $0x00000001, R8
+	CMPQ      R8, $0x00000001
+	JGE       while4
+
+skip3:
+	MOVQ cols+0(FP), R8
+	XORQ DI, DI
+	CMPQ R8, $0x00000001
+	JL   skip5
+
+while6:
+	VMOVUPS (CX)(DI*8), Y11
+	VMOVUPS (DX)(DI*8), Y12
+	VADDPD  (BX)(DI*8), Y12, Y12
+	VCMPPD  $0x00, Y7, Y12, Y12
+	VANDPS  Y12, Y11, Y12
+	VMINPD  Y12, Y1, Y12
+	VSUBPD  Y12, Y11, Y11
+	VMOVUPS Y11, (CX)(DI*8)
+	VADDPD  (AX)(DI*8), Y12, Y11
+	VMOVUPS Y11, (AX)(DI*8)
+	VSUBPD  Y12, Y1, Y1
+	VMOVUPS Y1, Y1
+	VMOVUPS 32(CX)(DI*8), Y11
+	VMOVUPS 32(DX)(DI*8), Y12
+	VADDPD  32(BX)(DI*8), Y12, Y12
+	VCMPPD  $0x00, Y8, Y12, Y12
+	VANDPS  Y12, Y11, Y12
+	VMINPD  Y12, Y2, Y12
+	VSUBPD  Y12, Y11, Y11
+	VMOVUPS Y11, 32(CX)(DI*8)
+	VADDPD  32(AX)(DI*8), Y12, Y11
+	VMOVUPS Y11, 32(AX)(DI*8)
+	VSUBPD  Y12, Y2, Y2
+	VMOVUPS Y2, Y2
+	VMOVUPS 64(CX)(DI*8), Y11
+	VMOVUPS 64(DX)(DI*8), Y12
+	VADDPD  64(BX)(DI*8), Y12, Y12
+	VCMPPD  $0x00, Y9, Y12, Y12
+	VANDPS  Y12, Y11, Y12
+	VMINPD  Y12, Y3, Y12
+	VSUBPD  Y12, Y11, Y11
+	VMOVUPS Y11, 64(CX)(DI*8)
+	VADDPD  64(AX)(DI*8), Y12, Y11
+	VMOVUPS Y11, 64(AX)(DI*8)
+	VSUBPD  Y12, Y3, Y3
+	VMOVUPS Y3, Y3
+	VMOVUPS 96(CX)(DI*8), Y11
+	VMOVUPS 96(DX)(DI*8), Y12
+	VADDPD  96(BX)(DI*8), Y12, Y12
+	VCMPPD  $0x00, Y10, Y12, Y12
+	VANDPS  Y12, Y11, Y12
+	VMINPD  Y12, Y0, Y12
+	VSUBPD  Y12, Y11, Y11
+	VMOVUPS Y11, 96(CX)(DI*8)
+	VADDPD  96(AX)(DI*8), Y12, Y11
+	VMOVUPS Y11, 96(AX)(DI*8)
+	VSUBPD  Y12, Y0, Y0
+	VMOVUPS Y0, Y0
+	ADDQ    $0x00000010, DI
+	SUBQ    $0x00000001, R8
+	CMPQ    R8, $0x00000001
+	JGE     while6
+
+skip5:
+	MOVQ      $0x00000000, DI
+	VCMPPD    $0x11, Y1, Y4, Y7
+	VANDPS    Y7, Y1, Y1
+	VMOVUPS   Y1, Y1
+	VMOVMSKPD Y7, R8
+	ORQ       R8, DI
+	VCMPPD    $0x11, Y2, Y4, Y7
+	VANDPS    Y7, Y2, Y2
+	VMOVUPS   Y2, Y2
+	VMOVMSKPD Y7, R8
+	ORQ       R8, DI
+	VCMPPD    $0x11, Y3, Y4, Y7
+	VANDPS    Y7, Y3, Y3
+	VMOVUPS   Y3, Y3
+	VMOVMSKPD Y7, R8
+	ORQ       R8, DI
+	VCMPPD    $0x11, Y0, Y4, Y7
+	VANDPS    Y7, Y0, Y0
+	VMOVUPS   Y0, Y0
+	VMOVMSKPD Y7, R8
+	ORQ       R8, DI
+	JZ        done1
+	DECQ      SI
+	JNZ       repeat2
+
+done1:
+	VZEROUPPER
+	RET
+
+// func lanePourAVX512F32(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lanePourAVX512F32(SB), NOSPLIT, $0-56
+	MOVQ         dst+8(FP), AX
+	MOVQ         room+16(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         h+32(FP), BX
+	MOVQ         cols+0(FP), SI
+	VMOVSD       mass+40(FP), X0
+	VCVTSD2SS    X0, X0, X0
+	VBROADCASTSS X0, Z0
+	VMOVUPS      Z0, Z0
+	VMOVSD       dust+48(FP), X1
+	VCVTSD2SS    X1, X1, X1
+	VBROADCASTSS X1, Z1
+	VXORPS       Z2, Z2, Z2
+	VBROADCASTSS elementff800000_AVX512F32<>+0(SB), Z3
+
+repeat2:
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z3, Z6
+	VMOVUPS Z3, Z7
+	MOVQ    cols+0(FP), R8
+	XORQ    DI, DI
+	CMPQ    R8, $0x00000004
+	JL      skip3
+
+while4:
+	VCMPPS  $0x11, (CX)(DI*4), Z2, K1
+	VMOVUPS (DX)(DI*4), Z8
+	VADDPS  (BX)(DI*4), Z8, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z8, K1, Z9
+	VMAXPS  Z4, Z9, Z4
+	VCMPPS  $0x11, 64(CX)(DI*4), Z2, K1
+	VMOVUPS 64(DX)(DI*4), Z8
+	VADDPS  64(BX)(DI*4), Z8, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z8, K1, Z9
+	VMAXPS  Z5, Z9, Z5
+	VCMPPS  $0x11, 128(CX)(DI*4), Z2, K1
+	VMOVUPS 128(DX)(DI*4), Z8
+	VADDPS  128(BX)(DI*4), Z8, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z8, K1, Z9
+	VMAXPS  Z6, Z9, Z6
+	VCMPPS  $0x11, 192(CX)(DI*4), Z2, K1
+	VMOVUPS 192(DX)(DI*4), Z8
+	VADDPS  192(BX)(DI*4), Z8, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z8, K1, Z9
+	VMAXPS  Z7, Z9, Z7
+	ADDQ    $0x00000040, DI
+	SUBQ    $0x00000004, R8
+	CMPQ    R8, $0x00000004
+	JGE     while4
+
+skip3:
+	CMPQ R8, $0x00000001
+	JL   skip5
+
+while6:
+	VCMPPS  $0x11, (CX)(DI*4), Z2, K1
+	VMOVUPS (DX)(DI*4), Z8
+	VADDPS  (BX)(DI*4), Z8, Z8
+	VMOVUPS Z3, Z9
+	VMOVUPS Z8, K1, Z9
+	VMAXPS  Z4, Z9, Z4
+	ADDQ    $0x00000010, DI
+	SUBQ    $0x00000001, R8
+	CMPQ    R8, $0x00000001
+	JGE     while6
+
+skip5:
+	VMAXPS Z5, Z4, Z4
+	VMAXPS Z6, Z4, Z4
+	VMAXPS Z7, Z4, Z4
+	MOVQ   cols+0(FP), R8
+	XORQ   DI, DI
+	CMPQ   R8, $0x00000001
+	JL     skip7
+
+while8:
+	VMOVUPS   (CX)(DI*4), Z5
+	VMOVUPS   (DX)(DI*4), Z6
+	VADDPS    (BX)(DI*4), Z6, Z6
+	VCMPPS    $0x00, Z4, Z6, K1
+	VMOVAPS.Z Z5, K1, Z6
+	VMINPS    Z6, Z0, Z6
+	VSUBPS    Z6, Z5, Z5
+	VMOVUPS   Z5, (CX)(DI*4)
+	VADDPS    (AX)(DI*4), Z6, Z5
+	VMOVUPS   Z5, (AX)(DI*4)
+	VSUBPS    Z6, Z0, Z0
+	VMOVUPS   Z0, Z0
+	ADDQ      $0x00000010, DI
+	SUBQ      $0x00000001, R8
+	CMPQ      R8, $0x00000001
+	JGE       while8
+
+skip7:
+	MOVQ      $0x00000000, DI
+	VCMPPS    $0x11, Z0, Z1, K1
+	VMOVAPS.Z Z0, K1, Z0
+	VMOVUPS   Z0, Z0
+	KMOVW     K1, R8
+	ORQ       R8, DI
+	JZ        done1
+	DECQ      SI
+	JNZ       repeat2
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA elementff800000_AVX512F32<>+0(SB)/8, $0xff800000ff800000
+GLOBL elementff800000_AVX512F32<>(SB), RODATA|NOPTR, $8
+
+// func lanePourAVX512F64(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·lanePourAVX512F64(SB), NOSPLIT, $0-56
+	MOVQ         dst+8(FP), AX
+	MOVQ         room+16(FP), CX
+	MOVQ         x+24(FP), DX
+	MOVQ         h+32(FP), BX
+	MOVQ         cols+0(FP), SI
+	VMOVSD       mass+40(FP), X0
+	VBROADCASTSD X0, Z0
+	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, Z0
+	VMOVSD       dust+48(FP), X2
+	VBROADCASTSD X2, Z2
+	VXORPS       Z3, Z3, Z3
+	VBROADCASTSD elementfff0000000000000_AVX512F64<>+0(SB), Z4
+
+repeat2:
+	VMOVUPS Z4, Z5
+	VMOVUPS Z4, Z6
+	VMOVUPS Z4, Z7
+	VMOVUPS Z4, Z8
+	MOVQ    cols+0(FP), R8
+	XORQ    DI, DI
+	CMPQ    R8, $0x00000002
+	JL      skip3
+
+while4:
+	VCMPPD  $0x11, (CX)(DI*8), Z3, K1
+	VMOVUPS (DX)(DI*8), Z9
+	VADDPD  (BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z5, Z10, Z5
+	VCMPPD  $0x11, 64(CX)(DI*8), Z3, K1
+	VMOVUPS 64(DX)(DI*8), Z9
+	VADDPD  64(BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z6, Z10, Z6
+	VCMPPD  $0x11, 128(CX)(DI*8), Z3, K1
+	VMOVUPS 128(DX)(DI*8), Z9
+	VADDPD  128(BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z7, Z10, Z7
+	VCMPPD  $0x11, 192(CX)(DI*8), Z3, K1
+	VMOVUPS 192(DX)(DI*8), Z9
+	VADDPD  192(BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z8, Z10, Z8
+	ADDQ    $0x00000020, DI
+	SUBQ    $0x00000002, R8
+	CMPQ    R8, $0x00000002
+	JGE     while4
+
+skip3:
+	CMPQ R8, $0x00000001
+	JL   skip5
+
+while6:
+	VCMPPD  $0x11, (CX)(DI*8), Z3, K1
+	VMOVUPS (DX)(DI*8), Z9
+	VADDPD  (BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z5, Z10, Z5
+	VCMPPD  $0x11, 64(CX)(DI*8), Z3, K1
+	VMOVUPS 64(DX)(DI*8), Z9
+	VADDPD  64(BX)(DI*8), Z9, Z9
+	VMOVUPS Z4, Z10
+	VMOVUPD Z9, K1, Z10
+	VMAXPD  Z6, Z10, Z6
+	ADDQ    $0x00000010, DI
+	SUBQ    $0x00000001, R8
+	CMPQ    R8, $0x00000001
+	JGE     while6
+
+skip5:
+	VMAXPD Z7, Z5, Z5
+	VMAXPD Z8, Z6, Z6
+	MOVQ   cols+0(FP), R8
+	XORQ   DI, DI
+	CMPQ   R8, $0x00000001
+	JL     skip7
+
+while8:
+	VMOVUPS   (CX)(DI*8), Z7
+	VMOVUPS   (DX)(DI*8), Z8
+	VADDPD    (BX)(DI*8), Z8, Z8
+	VCMPPD    $0x00, Z5, Z8, K1
+	VMOVAPD.Z Z7, K1, Z8
+	VMINPD    Z8, Z1, Z8
+	VSUBPD    Z8, Z7, Z7
+	VMOVUPS   Z7, (CX)(DI*8)
+	VADDPD    (AX)(DI*8), Z8, Z7
+	VMOVUPS   Z7, (AX)(DI*8)
+	VSUBPD    Z8, Z1, Z1
+	VMOVUPS   Z1, Z1
+	VMOVUPS   64(CX)(DI*8), Z7
+	VMOVUPS   64(DX)(DI*8), Z8
+	VADDPD    64(BX)(DI*8), Z8, Z8
+	VCMPPD    $0x00, Z6, Z8, K1
+	VMOVAPD.Z Z7, K1, Z8
+	VMINPD    Z8, Z0, Z8
+	VSUBPD    Z8, Z7, Z7
+	VMOVUPS   Z7, 64(CX)(DI*8)
+	VADDPD    64(AX)(DI*8), Z8, Z7
+	VMOVUPS   Z7, 64(AX)(DI*8)
+	VSUBPD    Z8, Z0, Z0
+	VMOVUPS   Z0, Z0
+	ADDQ      $0x00000010, DI
+	SUBQ      $0x00000001, R8
+	CMPQ      R8, $0x00000001
+	JGE       while8
+
+skip7:
+	MOVQ      $0x00000000, DI
+	VCMPPD    $0x11, Z1, Z2, K1
+	VMOVAPD.Z Z1, K1, Z1
+	VMOVUPS   Z1, Z1
+	KMOVW     K1, R8
+	ORQ       R8, DI
+	VCMPPD    $0x11, Z0, Z2, K1
+	VMOVAPD.Z Z0, K1, Z0
+	VMOVUPS   Z0, Z0
+	KMOVW     K1, R8
+	ORQ       R8, DI
+	JZ        done1
+	DECQ      SI
+	JNZ       repeat2
+
+done1:
+	VZEROUPPER
+	RET
+
+DATA elementfff0000000000000_AVX512F64<>+0(SB)/8, $0xfff0000000000000
+DATA elementfff0000000000000_AVX512F64<>+8(SB)/8, $0xfff0000000000000
+GLOBL elementfff0000000000000_AVX512F64<>(SB), RODATA|NOPTR, $16
+
 // func overrelaxAVX2F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
 // Requires: AVX, AVX2, FMA3
 TEXT ·overrelaxAVX2F32(SB), NOSPLIT, $0-40

@@ -862,6 +862,38 @@ func laneSaturateAVX512F32(cols int, dst unsafe.Pointer, open unsafe.Pointer, ca
 //go:noescape
 func laneSaturateAVX512F64(cols int, dst unsafe.Pointer, open unsafe.Pointer, capped unsafe.Pointer, caps unsafe.Pointer, scale float64, x unsafe.Pointer, thresholds unsafe.Pointer, floor float64)
 
+// LanePour computes
+//
+//	left[l] = mass
+//	while left[l] > dust, at most cols times: move min(left[l], room[j*16+l]) from both to dst[j*16+l],
+//	for the j with room whose x[j*16+l] + h[j*16+l] is greatest
+//
+//go:noinline
+func LanePour(variant Variant, cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64) {
+	switch variant {
+	case AVX2F32:
+		lanePourAVX2F32(cols, dst, room, x, h, mass, dust)
+	case AVX2F64:
+		lanePourAVX2F64(cols, dst, room, x, h, mass, dust)
+	case AVX512F32:
+		lanePourAVX512F32(cols, dst, room, x, h, mass, dust)
+	default:
+		lanePourAVX512F64(cols, dst, room, x, h, mass, dust)
+	}
+}
+
+//go:noescape
+func lanePourAVX2F32(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+
+//go:noescape
+func lanePourAVX2F64(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+
+//go:noescape
+func lanePourAVX512F32(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+
+//go:noescape
+func lanePourAVX512F64(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsafe.Pointer, h unsafe.Pointer, mass float64, dust float64)
+
 // Overrelax computes
 //
 //	next = q[j] / sums[j]

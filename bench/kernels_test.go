@@ -190,6 +190,7 @@ func BenchmarkLanes(b *testing.B) {
 			{"LaneSweep", entries, func(t *Team) { LaneSweep(t, u, sums, x, p, v) }},
 			{"LaneSaturate", n * Lanes, func(t *Team) { LaneSaturate(t, u, sums[:Lanes], dst.Data[:Lanes], p, 1, v, p[:Lanes], -25) }},
 			{"LaneScale", entries, func(t *Team) { LaneScale(t, x, ones, ones) }},
+			{"LanePour", n * Lanes, func(t *Team) { copy(sums, ones); LanePour(t, u, sums, p, v, 1.5, 0) }},
 			{"LaneMul", entries, func(t *Team) { LaneMul(t, dst, x, square) }},
 			{"Overrelax", n * Lanes, func(t *Team) { Overrelax(t, scaling, v, v, 0.5) }},
 		})

@@ -40,6 +40,14 @@ var laneKernels = []kernel{
 		body:   laneSaturate,
 	},
 	{
+		name: "LanePour",
+		formula: "left[l] = mass\n" +
+			"while left[l] > dust, at most cols times: move min(left[l], room[j*16+l]) from both to dst[j*16+l],\n" +
+			"for the j with room whose x[j*16+l] + h[j*16+l] is greatest",
+		params: "cols int, dst ptr, room ptr, x ptr, h ptr, mass float64, dust float64",
+		body:   lanePour,
+	},
+	{
 		name:    "Overrelax",
 		formula: "next = q[j] / sums[j]\nv[j] = next·min(1 + excess·(next/v[j] − 1), 2)",
 		params:  "n int, v ptr, q ptr, sums ptr, excess float64",
@@ -190,6 +198,40 @@ func laneSaturate(e *emitter) {
 			}
 		}
 	})
+}
+
+// lanePour finds each lane's best score in one pass, and pours where a score equals it in a second.
+func lanePour(e *emitter) {
+	dst, room, x, h, turns := e.word("dst"), e.word("room"), e.word("x"), e.word("h"), e.word("cols")
+	left, dust, zero, lowest := e.copies(e.perBlock(), e.scalar("mass")), e.scalar("dust"), e.zero(), e.register(e.constant(math.Inf(-1)))
+	score := func(c chunk) vec { return e.add(c.load(x), c.source(h)) }
+	done := e.label("done")
+	e.repeat(turns, func() {
+		greatest := e.copies(laneAccumulators, lowest)
+		e.blocks(laneAccumulators, func(chunks []chunk) {
+			for _, c := range chunks {
+				e.maxTo()(greatest[c.slot], e.blend(e.compare(zero, less, c.source(room)), score(c), lowest), greatest[c.slot])
+			}
+		})
+		best := e.foldBlocks(e.maxTo(), greatest)
+		e.blocks(1, func(chunks []chunk) {
+			for _, c := range chunks {
+				space, rest := c.load(room), left[c.part()]
+				moved := e.atMost(e.only(e.compare(score(c), equal, best[c.part()]), space), rest)
+				c.store(e.sub(space, moved), room)
+				c.store(e.add(moved, c.source(dst)), dst)
+				e.VMOVUPS(e.sub(rest, moved), rest)
+			}
+		})
+		unfinished := e.copyOf(U32(0))
+		for _, rest := range left {
+			more := e.compare(dust, less, rest)
+			e.VMOVUPS(e.only(more, rest), rest)
+			e.ORQ(e.bitsOf(more), unfinished)
+		}
+		e.JZ(done)
+	})
+	e.place(done)
 }
 
 func overrelax(e *emitter) {

@@ -110,11 +110,7 @@ func argMax(e *emitter) {
 	done := e.label("done")
 	byPrecision(e, e.VUCOMISS, e.VUCOMISD)(threshold.AsX(), best.AsX())
 	e.JLS(done)
-	hitsOf := func(c chunk) gp {
-		hits := e.GP64()
-		byISA(e, byPrecision(e, e.VMOVMSKPS, e.VMOVMSKPD), e.KMOVW)(e.compare(value(c), equal, best), hits.As32())
-		return hits
-	}
+	hitsOf := func(c chunk) gp { return e.bitsOf(e.compare(value(c), equal, best)) }
 	// The hits of a short row fit in one word, which spares it a branch that cannot be predicted.
 	e.CMPQ(e.word("n"), U8(64))
 	e.unless(e.JG, func() {

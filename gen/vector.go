@@ -89,6 +89,13 @@ func (e *emitter) compare(a vec, relation U8, b Op) reg.Register {
 	return mask
 }
 
+// bitsOf returns a bit for each lane of a mask.
+func (e *emitter) bitsOf(mask reg.Register) gp {
+	bits := e.GP64()
+	byISA(e, byPrecision(e, e.VMOVMSKPS, e.VMOVMSKPD), e.KMOVW)(mask, bits.As32())
+	return bits
+}
+
 // blend takes the lanes in mask from a and the others from b.
 func (e *emitter) blend(mask reg.Register, a Op, b vec) vec {
 	if e.evex {

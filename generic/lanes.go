@@ -1,5 +1,7 @@
 package generic
 
+import "math"
+
 // Lanes is the number of problems whose entries lie side by side in one block.
 const Lanes = 16
 
@@ -71,6 +73,27 @@ func LaneScale[F Float](x Matrix[F], u, v []F) {
 		row, factors := x.row(i), block(u, i)
 		for at, weight := range v[:len(row)] {
 			row[at] = factors[uint(at)%Lanes] * row[at] * weight
+		}
+	}
+}
+
+// LanePour moves a mass from room to dst in each lane, until at most dust is left. It goes first to the
+// j with room whose x[j] + g[j] is greatest.
+func LanePour[F Float](dst, room, x, g []F, mass, dust F) {
+	room, g = room[:len(x)], g[:len(x)]
+	for lane := range Lanes {
+		for left := mass; left > dust; {
+			best, greatest := -1, F(math.Inf(-1))
+			for at := lane; at < len(x); at += Lanes {
+				if score := x[at] + g[at]; score > greatest && room[at] > 0 {
+					best, greatest = at, score
+				}
+			}
+			if best < 0 {
+				break
+			}
+			moved := min(left, room[best])
+			dst[best], room[best], left = dst[best]+moved, room[best]-moved, left-moved
 		}
 	}
 }

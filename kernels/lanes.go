@@ -81,6 +81,19 @@ func LaneScale[F Float](t *Team, x Matrix[F], u, v []F) {
 	}
 }
 
+// LanePour moves a mass from room to dst in each lane, until at most dust is left or there is no room. It fills
+// the entries in order of falling x[j] + g[j], which must be finite. It is one row of a greedy transport plan.
+func LanePour[F Float](t *Team, dst, room, x, g []F, mass, dust float64) {
+	need(len(x)%Lanes == 0 && len(dst) == len(x) && len(room) == len(x) && len(g) == len(x) && dust >= 0, "LanePour")
+	switch k := t.Backend(); {
+	case len(x) == 0 || !(F(mass) > F(dust)):
+	case k == Generic:
+		generic.LanePour(dst, room, x, g, F(mass), F(dust))
+	default:
+		asm.LanePour(variant[F](k), len(x)/Lanes, out(dst), out(room), in(x), in(g), mass, dust)
+	}
+}
+
 // LaneMul computes dst = x·bᵀ in each lane, for one square matrix b. A product from the left needs no
 // kernel of its own: it is a [Gemm] with the interleaved matrix. dst must not overlap x or b.
 func LaneMul[F Float](t *Team, dst, x, b Matrix[F]) {

@@ -1,7 +1,9 @@
 package kernels_test
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	. "github.com/gromov/gromov/kernels"
 )
@@ -61,6 +63,32 @@ func checkLanes[F Float](r *rig[F], n, m int) {
 	eachEntry(kernel, func(i, j int, got float64) {
 		r.near("LaneScale", F(got), float64(u[i*Lanes+j%Lanes])*at(before, i, j)*float64(v[j]), got)
 	})
+}
+
+func checkLanePour[F Float](r *rig[F], _, m int) {
+	x, g, room, dst := r.vector(m*Lanes, -1, 1), r.vector(m*Lanes, -1, 1), r.vector(m*Lanes, -0.5, 1), r.vector(m*Lanes, 0, 1)
+	for j := range room {
+		room[j], x[j], g[j] = max(room[j], 0), F(int(4*x[j])), F(int(2*g[j])) // some are full, and many tie
+	}
+	const mass = 1.5
+	wantRoom, wantDst := slices.Clone(room), slices.Clone(dst)
+	for lane := range Lanes {
+		var order []int
+		for j := lane; j < len(x); j += Lanes {
+			order = append(order, j)
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(x[b]+g[b], x[a]+g[a]) })
+		left := F(mass)
+		for _, j := range order {
+			moved := min(left, wantRoom[j])
+			wantRoom[j], wantDst[j], left = wantRoom[j]-moved, wantDst[j]+moved, left-moved
+		}
+	}
+	LanePour(r.team, dst, room, x, g, mass, 0)
+	for j := range dst {
+		r.near("LanePour", dst[j], float64(wantDst[j]), 1)
+		r.near("LanePour's room", room[j], float64(wantRoom[j]), 1)
+	}
 }
 
 func checkOverrelax[F Float](r *rig[F], _, m int) {

@@ -21,6 +21,7 @@ func checks[F Float]() map[string]func(r *rig[F], n, m int) {
 		"Gibbs":       checkGibbs[F],
 		"Softmax":     checkSoftmax[F],
 		"Sweep":       checkSweep[F],
+		"LanePour":    checkLanePour[F],
 		"lanes":       checkLanes[F],
 		"Overrelax":   checkOverrelax[F],
 		"SparseMul":   checkSparseMul[F],

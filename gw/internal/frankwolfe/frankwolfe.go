@@ -27,8 +27,8 @@ const leastHeadroom = 1e-8
 
 // An Oracle finds the vertex of the feasible plans that a gain favours most.
 type Oracle interface {
-	// Reset sets the marginals, and starts from a guess at the column potentials of a gain.
-	Reset(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64)
+	// ResetNear sets the marginals, and starts from guesses at a gain's column potentials and at its vertex, if any.
+	ResetNear(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64, plan []simplex.Arc)
 	// Solve goes on from the last vertex.
 	Solve(gain mem.Matrix) error
 	// Plan appends the vertex, row by row.
@@ -38,8 +38,8 @@ type Oracle interface {
 
 // An Escape looks beyond a stationary plan.
 type Escape interface {
-	// Escape moves an evaluated iterate to a better feasible plan if it knows one, and reports whether it did.
-	Escape(it *transport.Iterate) bool
+	// Escape moves an evaluated iterate, which has this gain, to a better feasible plan if it knows one, and reports whether it did.
+	Escape(it *transport.Iterate, gain mem.Matrix) bool
 }
 
 // A Solver holds the memory of a descent.
@@ -62,8 +62,8 @@ func (s *Solver) Descend(w *mem.Workspace, p *problem.Problem, by Method, it *tr
 	return d.run(m, searched)
 }
 
-// Jump is Descend from the vertex that a hint favours. It overwrites the hint, and takes only the
-// potentials from the iterate.
+// Jump is Descend from the vertex that a hint favours. It overwrites the hint, and takes the
+// iterate only as a guess at that vertex.
 func (s *Solver) Jump(w *mem.Workspace, p *problem.Problem, by Method, hint mem.Matrix, it *transport.Iterate, m *stop.Monitor) error {
 	defer w.Release(w.Mark())
 	d := descent{Solver: s, w: w, p: p, Method: by, it: it, gain: hint}
@@ -113,7 +113,7 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 		case !m.Converged() && limit != nil:
 			return limit
 		case !m.Converged():
-		case limit != nil || d.Escape == nil || !d.Escape.Escape(d.it):
+		case limit != nil || d.Escape == nil || !d.Escape.Escape(d.it, d.gain):
 			return d.w.Err()
 		default:
 			d.target.shortSteps = 0
@@ -130,7 +130,7 @@ func (d *descent) begin(first step) error {
 	if err := d.w.Err(); err != nil {
 		return err
 	}
-	d.Oracle.Reset(d.w, &d.p.Sides, d.gain, d.it.Potential)
+	d.Oracle.ResetNear(d.w, &d.p.Sides, d.gain, d.it.Potential, d.p.ArcsOf(d.it))
 	mem.Resize(d.gain.Rows+d.gain.Cols, &d.vertex, &d.previous)
 	if d.vertex, d.vertexGain = d.vertex[:0], d.gain; first == searched {
 		d.vertexGain, d.spare = d.p.Take(d.w), d.gain

@@ -7,6 +7,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
 	"github.com/gromov/gromov/gw/internal/vertex"
@@ -58,9 +59,9 @@ type counter struct {
 	resets int
 }
 
-func (c *counter) Reset(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64) {
+func (c *counter) ResetNear(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64, plan []simplex.Arc) {
 	c.resets++
-	c.Oracle.Reset(w, sides, gain, potential)
+	c.Oracle.ResetNear(w, sides, gain, potential, plan)
 }
 
 func TestStepsShareOneBasisAndUpdateOneGain(t *testing.T) {

@@ -30,7 +30,9 @@ func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, ra
 	t, n := &w.Team, m.Rows
 	a.vectors = mem.TakeMatrix[float32](w, allAxes, n)
 	defer w.Release(w.Mark())
-	rest, roots, image, ones := mem.TakeMatrix[float32](w, n, n), mem.Take[float32](w, n), mem.Take[float32](w, n), mem.Ones[float32](w, n)
+	// All but the caller's matrix is taken with its gaps of zeros, which spares these short rows their masked tails.
+	rest, roots, vectors := mem.Widened(mem.TakeMatrix[float32](w, n, n)), mem.Take[float32](w, n), mem.Widened(a.vectors)
+	image, ones := mem.Zeros[float32](w, rest.Cols), mem.Ones[float32](w, rest.Cols)
 	means := a.vectors.Row(meanAxis)
 	kernels.MatVec(t, means, m, weights)
 	for i, weight := range weights {
@@ -38,24 +40,23 @@ func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, ra
 		a.vectors.Row(randomAxis)[i] = float32(math.Sqrt(3) * geometry.Uniform(random))
 	}
 	for i, root := range roots {
-		row, entries := rest.Row(i), m.Row(i)
-		for k := range row {
-			row[k] = root * roots[k] * (entries[k] - means[i] - means[k])
+		row, entries, own := rest.Row(i)[:len(roots)], m.Row(i)[:len(roots)], means[i]
+		for k, mean := range means[:len(roots)] {
+			row[k] = root * roots[k] * (entries[k] - own - mean)
 		}
 	}
 	variance := kernels.Dot(t, rest.Data, rest.Data)
 	for k := range leadingAxes {
-		axis := a.vectors.Row(k)
-		kernels.RowSquares(t, image, rest, ones)
-		copy(image, rest.Row(slices.Index(image, slices.Max(image))))
+		axis := vectors.Row(k)
+		kernels.RowSquares(t, image[:n], rest, ones)
+		copy(image, rest.Row(max(kernels.ArgMax(t, image, image, 0), 0)))
 		for range powerSteps {
 			mem.Rescale(t, axis, 1/math.Sqrt(kernels.Dot(t, image, image)+leastSquare), image)
-			kernels.MatVec(t, image, rest, axis)
+			kernels.MatVec(t, image[:n], rest, axis)
 		}
 		a.eigenvalues[k] = kernels.Dot(t, image, axis)
 		a.leading += a.eigenvalues[k] * a.eigenvalues[k] / (variance + leastSquare)
-		padded := a.vectors.Padded()
-		kernels.Gemm(t, false, false, -a.eigenvalues[k], mem.Column(axis), mem.Row(padded.Row(k)), 1, rest.Padded())
+		kernels.Gemm(t, false, false, -a.eigenvalues[k], mem.Column(axis[:n]), mem.Row(axis), 1, rest)
 		for i, root := range roots {
 			axis[i] /= root
 		}

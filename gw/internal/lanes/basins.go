@@ -2,11 +2,9 @@ package lanes
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/kernels"
 )
 
@@ -105,29 +103,18 @@ func (f *Field) separate() {
 // Potential writes those of a lane's columns.
 func (f *Field) Potential(dst []float64, lane int) { extract(dst, f.potential, lane) }
 
-// Vertex writes a plan with its marginals near that of a lane: each row in turn fills its best open columns.
-func (f *Field) Vertex(dst kernels.Matrix[float32], lane int, rows []int32) {
-	defer f.w.Release(f.w.Mark())
-	t, m, closed := &f.w.Team, len(f.d.Cols.Weights), float32(math.Inf(-1))
-	gain := f.Gain(lane)
-	width := mem.Widened(gain).Cols // which runs into the next row, under closed columns
-	room, open := mem.Take[float64](f.w, m), mem.Take[float32](f.w, width)
-	copy(room, f.d.Cols.Weights)
-	extract(open[:m], f.potential, lane)
-	mem.Fill(open[m:], closed)
-	clear(dst.Data)
-	for _, i := range rows {
-		entries, plan := gain.Data[int(i)*m:][:width], dst.Row(int(i))
-		for left := f.d.Rows.Weights[i]; left > simplex.Dust*f.d.Rows.Weights[i]; {
-			j := kernels.ArgMax(t, entries, open, math.Inf(-1))
-			if j < 0 {
-				return
-			}
-			mass := min(left, room[j])
-			plan[j], left, room[j] = float32(mass), left-mass, room[j]-mass
-			if room[j] <= simplex.Dust*f.d.Cols.Weights[j] {
-				open[j] = closed
-			}
-		}
+// round makes each plan a vertex: each row in turn fills its best open columns. The points whose relations
+// stand out most choose first.
+func (f *Field) round() {
+	w, t, a := f.w, &f.w.Team, f.d.A.Sym
+	defer w.Release(w.Mark())
+	order, lengths, room := mem.Identity(mem.Take[int32](w, a.Rows)), mem.Take[float32](w, a.Rows), mem.Take[float32](w, f.plan.Cols)
+	kernels.RowSquares(t, lengths, a, mem.Ones[float32](w, a.Cols))
+	mem.SortBy(order, lengths)
+	copy(room, f.cols.weights)
+	clear(f.plan.Data)
+	for _, i := range slices.Backward(order) {
+		mass := f.d.Rows.Weights[i]
+		kernels.LanePour(t, f.plan.Row(int(i)), room, f.gain.Row(int(i)), f.potential, mass, dust*mass)
 	}
 }

@@ -38,6 +38,7 @@ type Options struct {
 	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
 	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
+	Rounded             bool // the plans are made vertices, for marginals that are not relaxed
 	Round               int  // after the first, all starts are random
 }
 
@@ -87,6 +88,9 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	}
 	w.Tally.Starts += Count
 	f.group(f.score(&o))
+	if o.Rounded {
+		f.round()
+	}
 	f.separate()
 	return w.Err()
 }

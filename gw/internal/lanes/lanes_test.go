@@ -34,11 +34,7 @@ func anneal(t *testing.T, a, b geometry.Input, featureWeight float64, o lanes.Op
 
 var brief = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5}
 
-func (x *trial) vertex(lane int) []float64 {
-	plan := testkit.Matrix[float32](x.p.A.Len(), x.p.B.Len(), nil)
-	x.Vertex(plan, lane, mem.Identity(make([]int32, plan.Rows)))
-	return testkit.Flat(plan)
-}
+var rounded = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5, Rounded: true}
 
 func marginals(plan []float64, m int) []float64 {
 	sums := make([]float64, len(plan)/m+m)
@@ -56,13 +52,13 @@ func TestEachLaneHasItsOwnGainAndAFeasibleVertex(t *testing.T) {
 	} {
 		for _, featureWeight := range []float64{0, 0.3} {
 			a, b := pair[0], pair[1]
-			x := anneal(t, a, b, featureWeight, brief)
+			x, vertices := anneal(t, a, b, featureWeight, brief), anneal(t, a, b, featureWeight, rounded)
 			for lane := range lanes.Count {
 				plan, gain := testkit.Flat(x.Plan(lane)), x.p.Take(x.w)
 				x.p.Gain(x.w, gain, testkit.Matrix[float64](a.N, b.N, plan))
 				testkit.Same(t, "the gain", testkit.Flat(x.Gain(lane)), testkit.Flat(gain), 1e-5)
 				testkit.Same(t, "the columns' sums", marginals(plan, b.N)[a.N:], b.Weights, 1e-5)
-				testkit.Same(t, "the vertex's marginals", marginals(x.vertex(lane), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
+				testkit.Same(t, "the vertex's marginals", marginals(testkit.Flat(vertices.Plan(lane)), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
 			}
 		}
 	}
@@ -90,7 +86,7 @@ func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
 		a := testkit.Planar(r, 12)
 		a.Weights = testkit.Equal(12)
 		b := testkit.Relabelled(r, a)
-		x, all, last := anneal(t, a, b, 0, brief), lanes.Set(0), math.Inf(1)
+		x, all, last := anneal(t, a, b, 0, rounded), lanes.Set(0), math.Inf(1)
 		for _, basin := range x.Basins() {
 			if basin.Starts&all != 0 || basin.Starts>>basin.Lane&1 == 0 || !(basin.Score <= last) {
 				t.Errorf("seed %d: the basins are %v", seed, x.Basins())
@@ -100,7 +96,7 @@ func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
 		if all.Len() != lanes.Count || len(x.Basins()) < 2 {
 			t.Errorf("seed %d: %d starts are in %d basins", seed, all.Len(), len(x.Basins()))
 		}
-		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, x.vertex(x.Basins()[0].Lane), testkit.Square), 0, 0.002)
+		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, testkit.Flat(x.Plan(x.Basins()[0].Lane)), testkit.Square), 0, 0.002)
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 	planeRoundness = 8
 	// Much below refitHeat, a few sweeps no longer move the potentials far enough.
 	refitHeat = 0.2
+	// dust is the share of a row's weight that only the rounding of float32 leaves over.
+	dust = 0x1p-18
 	// scoringHeat stands in for a temperature of 0 in a score: float32 can still resolve its exponents.
 	scoringHeat = 0.002
 	// With no entry of a kernel below e^floor and no weight below leastWeight, no product is subnormal.

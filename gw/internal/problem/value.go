@@ -58,6 +58,14 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	return p.Evaluate(w, it, p.Take(w))
 }
 
+// ArcsOf lists the entries of an iterate's plan until the next call, or returns nil if they are not few.
+func (p *Problem) ArcsOf(it *transport.Iterate) (arcs []simplex.Arc) {
+	if it.Status != transport.Blank {
+		arcs, _ = definition{p}.arcsOf(it.Plan, 0)
+	}
+	return arcs
+}
+
 // worthListing is arcsOf where that spares dense products.
 func (p definition) worthListing(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
 	if op := &p.full; p.Temperature > 0 || p.Weight == 0 || plan.Cols < leastListed || op.IsFactored() || op.A.IsSparse() || op.B.IsSparse() {

@@ -10,8 +10,8 @@ import (
 
 // What the small searches take from the stack, in float64 matrices of their size.
 const (
-	// Each lane has a float32 plan, gain and linear term, two more while it is scored, and a swapped plan.
-	laneMatrices = 6 * lanes.Count / 2
+	// Each lane has a float32 plan, gain and linear term, two more while it is scored, and up to two candidates.
+	laneMatrices = 7 * lanes.Count / 2
 	// A problem is written out and given a swapper twice, each time with skew parts and from a basis.
 	swapMatrices = 40
 	// A summary has mixtures and reaches for each space, and coordinates or gains while it is made or lifted.

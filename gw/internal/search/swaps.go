@@ -10,7 +10,7 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-// A polisher is the escape of a contest's Frank–Wolfe descents: swaps, on a problem written out once.
+// A polisher is the escape of a contest's Frank–Wolfe descents: swaps and trades, on a problem written out once.
 type polisher struct {
 	w        *mem.Workspace
 	p        *problem.Problem
@@ -28,10 +28,28 @@ func (s *polisher) open(w *mem.Workspace, p *problem.Problem) {
 }
 
 // Escape implements [frankwolfe.Escape].
-func (s *polisher) Escape(it *transport.Iterate) bool {
+func (s *polisher) Escape(it *transport.Iterate, gain mem.Matrix) bool {
 	if it.Value < s.bar || math.Abs(it.Value-s.known) <= winningShare*s.p.Headroom(it.Value) {
 		return false
 	}
+	return s.swap(it) || s.trade(it, gain)
+}
+
+func (s *polisher) trade(it *transport.Iterate, gain mem.Matrix) bool {
+	p := s.p
+	if p.Rows.Len()+p.Cols.Len() > mostTraded || s.w.Err() != nil {
+		return false
+	}
+	trade := s.swapper.BestTrade(p.ArcsOf(it), gain)
+	if trade.Rise <= leastTrade*p.Headroom(it.Value)+swapNoise*p.Size {
+		return false
+	}
+	trade.Apply(it.Plan)
+	it.Status, it.Value = transport.Feasible, it.Value+trade.Rise
+	return true
+}
+
+func (s *polisher) swap(it *transport.Iterate) bool {
 	w := s.w
 	kernels.Convert(&w.Team, s.swapper.Plan(), it.Plan)
 	_, rise := s.swapper.Improve(swap.Effort{Least: leastSwap*s.p.Headroom(it.Value) + swapNoise*s.p.Size, Patience: s.patience})

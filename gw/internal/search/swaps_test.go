@@ -17,12 +17,13 @@ func TestPlanWithTheBestValueIsNotPolishedAgain(t *testing.T) {
 	p, it := testkit.Pose(t, a, b, 0)
 	order := mem.Identity(make([]int32, n))
 	it.SetArcs(&w.Team, simplex.NorthWest(nil, p.Rows.Weights, p.Cols.Weights, order, order))
-	testkit.OK(t, p.Complete(w, it))
+	gain := p.Take(w)
+	testkit.OK(t, p.Evaluate(w, it, gain))
 	s := polisher{bar: math.Inf(-1), known: it.Value}
-	if s.open(w, p); s.Escape(it) {
+	if s.open(w, p); s.Escape(it, gain) {
 		t.Error("a plan of the known value was swapped")
 	}
-	if s.known = math.Inf(-1); !s.Escape(it) {
+	if s.known = math.Inf(-1); !s.Escape(it, gain) {
 		t.Error("a plan of a new value was not swapped")
 	}
 }

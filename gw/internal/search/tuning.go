@@ -54,20 +54,13 @@ const (
 	// roundRounds of lanes, since every rotation is nearly a minimum.
 	roundIsotropy, roundLeading, roundRounds = 0.5, 0.94, 3
 
-	// Of a small problem's basins, so many are swapped, and the finalists within the gap are concluded.
-	// Vertices rank molecules well, and blurred plans rank graphs well, so ε = 0 has finalists of both kinds.
-	hardSwapped, hardFinalists, hardGap = lanes.Count, 3, 0.1
-	entropicSwapped, entropicFinalists  = 4, 2
-	softFinalists, softGap              = 2, 0.04
-	// At ε = 0 the potentials get hardRefits, which make the scores sharp enough for that gap.
+	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
-	// After leastSwapped basins, swaps are taken to leave of a blurred plan's headroom at least surprise times the
-	// least share that they have left so far.
-	leastSwapped, surprise = 4, 0.75
-	// A basin's columns are swapped only if its rows bring it within columnsShare of the finalists' gap.
-	columnsShare = 0.75
-	// Up to mostTiny points a descent takes microseconds, and every basin within tinyGap gets one.
-	mostTiny, tinyGap = 10, 1
+	// Swaps are taken to leave of a blurred plan's headroom at least surprise times the least share that they
+	// have left so far.
+	surprise = 0.75
+	// Up to mostTiny points a descent takes microseconds.
+	mostTiny = 10
 	// All permutations of mostEnumerated points take under a millisecond, and one more point nine times that.
 	mostEnumerated = 8
 	// A lifted basin needs liftedSweeps in a step, since its potentials are only those of its clusters.
@@ -82,12 +75,23 @@ const (
 	// A swap must gain roughSwap to screen a basin and leastSwap to polish a plan, and always swapNoise
 	// of the size, which float32 can resolve. Plans behind by more than polishedGap are not polished.
 	roughSwap, leastSwap, swapNoise, polishedGap = 3e-3, 1e-4, 1e-6, 0.1
+	// An entry must gain roughPivot for each unit of mass to be pivoted on in a screening. Many gain less, and
+	// together they decide nothing.
+	roughPivot = 0.08
+	// A trade must gain leastTrade, which hardly any does among more than mostTraded arcs.
+	leastTrade, mostTraded = 1e-3, 64
 	// Annealing finely stops at once if its first step moves less than frozenChange of the plan.
 	frozenChange = 0.02
 )
 
-// wholeLanes is enough to tell a small problem's basins apart, and no more: swaps do the rest.
-var wholeLanes = lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3}
+// The lanes of a small problem run for long enough to tell its basins apart, and no more: swaps do the rest.
+// Each further candidate at ε = 0 costs molecules about 3% of the time, and brings under 1% more of them near the best.
+var (
+	vertexLanes   = lanes.Options{FirstHeat: 1.4, LastHeat: 0.15, Steps: 4, Sweeps: 6, Rounded: true}
+	vertexSieve   = sieve{lanes: vertexLanes, leastSwapped: 4, mostSwapped: 10, stepped: quota{2, 0.1}, sharpened: quota{4, 0}, concluded: quota{1, 0}}
+	tinySieve     = sieve{lanes: vertexLanes, leastSwapped: lanes.Count, mostSwapped: lanes.Count, stepped: quota{lanes.Count, 1}, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
+	entropicSieve = sieve{lanes: lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3}, leastSwapped: 4, mostSwapped: 4, concluded: quota{2, 0}}
+)
 
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.
 var (

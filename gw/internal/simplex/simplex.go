@@ -52,19 +52,19 @@ func (s *Solver) Potential() []float64 { return s.potential[s.n:][:s.m] }
 func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
 	s.gain = mem.Widened(gain)
 	s.readLists()
-	for coarse := math.Inf(1); ; coarse = s.largest {
-		// A huge gain that has since left the basis must not blur the small ones.
-		s.price()
-		if !(s.largest < coarse/repriceRatio) {
-			return nil
-		}
+	s.price()
+	for coarse := math.Inf(1); s.largest < coarse/repriceRatio; {
 		for pivots := 0; s.improve(); pivots++ {
 			s.w.Tally.Pivots++
 			if pivots%pivotsPerPoll == 0 && s.w.Err() != nil {
 				return s.w.Err()
 			}
 		}
+		// A huge gain that has since left the basis must not blur the small ones.
+		low, high, _ := kernels.Range(&s.w.Team, mem.Row(s.potential[:s.n+s.m]))
+		coarse, s.largest = s.largest, max(-low, high)
 	}
+	return nil
 }
 
 // improve goes on through the rows, a block at a time, until one has an entry that gains, and pivots on
@@ -127,24 +127,33 @@ func (s *Solver) PlanOfFirst(rows int, arcs []Arc) []Arc {
 
 // Reset sets the marginals, and builds a basis on the entries that the column potentials h favour.
 func (s *Solver) Reset(w *mem.Workspace, p, q []float64, gain kernels.Matrix[float64], h []float64) {
+	s.ResetNear(w, p, q, gain, h, nil)
+}
+
+// ResetNear is Reset, but the basis first takes the arcs of a plan, as far as they form no cycle.
+func (s *Solver) ResetNear(w *mem.Workspace, p, q []float64, gain kernels.Matrix[float64], h []float64, plan []Arc) {
 	n := len(p)
 	mem.Resize(n+len(q), &s.masses)
 	supply, _ := Quantise(s.masses[:n], p, totalMass)
 	demand, heaviest := Quantise(s.masses[n:], q, totalMass)
 	s.masses[n+heaviest] += supply - demand
-	s.ResetUnits(w, s.masses, gain, h)
+	s.reset(w, gain, h, plan)
 }
 
 // ResetUnits is Reset for positive integer masses, of the rows and then of the columns, with equal totals.
 func (s *Solver) ResetUnits(w *mem.Workspace, masses []int64, gain kernels.Matrix[float64], h []float64) {
-	s.w, s.n, s.m, s.gain, s.cursor = w, gain.Rows, gain.Cols, mem.Widened(gain), 0
 	s.masses = append(s.masses[:0], masses...)
+	s.reset(w, gain, h, nil)
+}
+
+func (s *Solver) reset(w *mem.Workspace, gain kernels.Matrix[float64], h []float64, plan []Arc) {
+	s.w, s.n, s.m, s.gain, s.cursor = w, gain.Rows, gain.Cols, mem.Widened(gain), 0
 	mem.Resize(s.n+s.m, &s.nodes)
 	mem.Resize(s.n+s.gain.Cols, &s.potential)
 	mem.Fill(s.potential[s.n+s.m:], math.Inf(-1)) // no column in the gaps is ever chosen
 	mem.Resize(min(max(blockEntries/s.m, leastBlockRows), s.n), &s.rowBest)
 	mem.Fill(s.nodes, node{parent: none, child: none, next: none, previous: none})
-	s.allocate(h)
+	s.allocate(h, plan)
 	s.connect(h)
 	s.draw(h)
 }

@@ -2,6 +2,7 @@ package simplex_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -55,6 +56,27 @@ func TestBasisAndPotentialsSavePivots(t *testing.T) {
 	testkit.AtMost(t, "pivots from potentials", pivots(start(w, gain, p, q, s.Potential())), cold*2/3)
 	gain = testkit.Map(gain, func(x float64) float64 { return x + 0.01*r.Float64() })
 	testkit.AtMost(t, "pivots from the last basis", pivots(s), cold/10)
+}
+
+func TestBasisTakesTheArcsOfANearbyPlan(t *testing.T) {
+	r, w := testkit.Random(3), testkit.Workspace(t)
+	p, q, gain, h := testkit.Weights(r, 30), testkit.Weights(r, 20), testkit.Uniform(r, 30*20), make([]float64, 20)
+	s := start(w, gain, p, q, h)
+	best := solve(t, s, gain, p, q)
+	vertex, cold := s.Plan(nil), w.Tally.Pivots
+	s.ResetNear(w, p, q, testkit.Matrix[float64](30, 20, gain), h, vertex)
+	testkit.Close(t, "the optimum", solve(t, s, gain, p, q), best, 1e-14)
+	testkit.AtMost(t, "pivots from the best vertex", w.Tally.Pivots-cold, 0)
+
+	// Any arcs will do, though they form cycles and have other sums.
+	for range 20 {
+		arcs := slices.Clone(vertex[:r.IntN(len(vertex))])
+		for _, at := range r.Perm(30 * 20)[:r.IntN(30)] {
+			arcs = append(arcs, simplex.Arc{Row: int32(at / 20), Col: int32(at % 20), Mass: 1})
+		}
+		s.ResetNear(w, p, q, testkit.Matrix[float64](30, 20, gain), h, arcs)
+		testkit.Close(t, "the optimum", solve(t, s, gain, p, q), best, 1e-14)
+	}
 }
 
 // nearness returns the gain of random points in a square against others, which is less the further apart they are.

@@ -7,6 +7,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
+	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/swap"
 	"github.com/gromov/gromov/gw/internal/testkit"
 	"github.com/gromov/gromov/kernels"
@@ -77,5 +78,34 @@ func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestBestTradeIsTheBestByTheDefinition(t *testing.T) {
+	const n, m = 7, 5
+	for seed := range uint64(8) {
+		r, w := testkit.Random(seed), testkit.Workspace(t)
+		p, it := testkit.Pose(t, testkit.Skewed(r, n), testkit.Skewed(r, m), 0)
+		arcs := simplex.NorthWest(nil, p.Rows.Weights, p.Cols.Weights, mem.Identity(make([]int32, n)), mem.Identity(make([]int32, m)))
+		d, swapper, gain := problem.WriteOut(w, p), new(swap.Swapper), p.Take(w)
+		it.SetArcs(&w.Team, arcs)
+		testkit.OK(t, p.Evaluate(w, it, gain))
+		start, best := testkit.Flat(it.Plan), 0.0
+		for _, x := range arcs {
+			for _, y := range arcs {
+				plan, mass := slices.Clone(start), min(x.Mass, y.Mass)
+				plan[x.Row*m+x.Col] -= mass
+				plan[y.Row*m+y.Col] -= mass
+				plan[x.Row*m+y.Col] += mass
+				plan[y.Row*m+x.Col] += mass
+				best = max(best, phi(&d, plan)-phi(&d, start))
+			}
+		}
+		swapper.Open(w, &d)
+		trade := swapper.BestTrade(arcs, gain)
+		trade.Apply(it.Plan)
+		testkit.Feasible(t, testkit.Flat(it.Plan), p.Rows.Weights, p.Cols.Weights)
+		testkit.Close(t, "the rise", trade.Rise, best, 1e-8)
+		testkit.Close(t, "the plan's rise", phi(&d, testkit.Flat(it.Plan))-phi(&d, start), best, 1e-8)
 	}
 }

@@ -49,10 +49,15 @@ func (o *Oracle) hasFreeSide() bool {
 
 // Reset sets the marginals, and starts from a guess at the column potentials of a gain.
 func (o *Oracle) Reset(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64) {
+	o.ResetNear(w, sides, gain, potential, nil)
+}
+
+// ResetNear is Reset, given also a plan that is likely to be near the best. Only exact marginals gain by that.
+func (o *Oracle) ResetNear(w *mem.Workspace, sides *marginal.Sides, gain mem.Matrix, potential []float64, plan []simplex.Arc) {
 	o.w, o.Sides, o.total = w, *sides, 1
 	switch {
 	case !o.AreRelaxed():
-		o.simplex.Reset(w, o.Rows.Weights, o.Cols.Weights, gain, potential)
+		o.simplex.ResetNear(w, o.Rows.Weights, o.Cols.Weights, gain, potential, plan)
 	case !o.hasFreeSide():
 		o.resetPadded(gain, potential)
 	}
