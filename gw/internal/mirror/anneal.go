@@ -16,11 +16,13 @@ type Schedule struct {
 	Steps    int     // at least 1; the last is at To
 	Sweeps   int     // of Sinkhorn's iteration in a step, at most
 	Damping  float64 // the share of a whole step
+	Exact    bool    // the full forms steer, and not the models
 	Adaptive bool    // the damping halves after a step that overshoots, and otherwise grows
 
 	// Brisk is the relative change of φ in a step below which temperatures are skipped, in proportion.
 	Brisk  float64
 	Frozen float64 // a first step that changes the plan by less is the last: colder ones would not move it
+	Floor  float64 // so is a step at a temperature below this share of the headroom that it leaves
 
 	// Pace, unless it is nil, is shared by annealings of which only the best matter.
 	Pace *Pace
@@ -37,25 +39,29 @@ type Pace struct {
 }
 
 // Anneal takes one loose step at each temperature, as in graduated assignment (Gold and Rangarajan, 1996),
-// in float32 and on the models. It leaves the iterate unrounded, and in hint the gain for a further step.
+// in float32. It leaves the iterate unrounded, and in hint the gain for a further step.
 func (s *Solver) Anneal(w *mem.Workspace, p *problem.Problem, it *transport.Iterate, schedule *Schedule, hint mem.Matrix, m *stop.Monitor) error {
 	s.task = task{w: w, p: p, monitor: m, temperature: schedule.From, damping: schedule.Damping}
-	return annealer[float32]{s.openSingle(it)}.anneal(it, model, schedule, hint)
+	return annealer[float32]{s.openSingle(it)}.anneal(it, schedule, hint)
 }
 
-// AnnealFinely is Anneal in float64 and on the full forms, for temperatures far below the size of the gain.
+// AnnealFinely is Anneal in float64, for temperatures far below the size of the gain.
 func (s *Solver) AnnealFinely(w *mem.Workspace, p *problem.Problem, it *transport.Iterate, schedule *Schedule, hint mem.Matrix, m *stop.Monitor) error {
 	s.task = task{w: w, p: p, monitor: m, temperature: schedule.From, damping: schedule.Damping}
 	s.double.open(&s.task, it.Plan, hint, it)
-	return annealer[float64]{&s.double}.anneal(it, full, schedule, hint)
+	return annealer[float64]{&s.double}.anneal(it, schedule, hint)
 }
 
 // An annealer takes a descent through a schedule.
 type annealer[F kernels.Float] struct{ *descent[F] }
 
-func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedule, hint mem.Matrix) error {
+func (d annealer[F]) anneal(it *transport.Iterate, schedule *Schedule, hint mem.Matrix) error {
 	defer d.w.Release(d.w.Mark())
 	defer d.close(it)
+	by := model
+	if schedule.Exact {
+		by = full
+	}
 	d.use(d.load(by))
 	d.startAtPlan()
 	d.perturb(schedule.Noise)
@@ -76,7 +82,7 @@ func (d annealer[F]) anneal(it *transport.Iterate, by matrices, schedule *Schedu
 		if err != nil {
 			return err
 		}
-		if left == schedule.Steps-1 && change < schedule.Frozen {
+		if left == schedule.Steps-1 && change < schedule.Frozen || d.temperature < schedule.Floor*d.p.Headroom(d.value) {
 			break
 		}
 		if left == schedule.Steps-1 && left > 0 && schedule.Pace != nil && d.trails(schedule.Pace, it, hint, prior) {

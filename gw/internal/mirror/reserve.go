@@ -13,6 +13,7 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) (stack float64) {
 	mem.Matrices(r, n, m, &s.singlePlan, &s.singleGain)
 	s.single.reserve(r, shape, &s.single.model)
 	s.double.reserve(r, shape, &s.double.full)
+	s.double.model.Reserve(r, shape)
 	if shape.Linear || shape.Entropic {
 		mem.Matrices(r, n, m, &s.single.ownLinear)
 	}
@@ -25,7 +26,6 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) (stack float64) {
 		return max(stack, shape.Plan()+stack/2)
 	}
 	s.single.full.Reserve(r, shape)
-	s.double.model.Reserve(r, shape)
 	history := func(plans, x float64) float64 {
 		return min(max(plans*shape.Plan(), leastHistory, leastDepth*anderson.Arrays*x), anderson.MaxDepth*anderson.Arrays*x)
 	}

@@ -11,12 +11,14 @@ import (
 // An explorer chooses the default starts of a contest.
 type explorer struct {
 	*contest
-	prior    mem.Matrix // of annealing; no rows if there is none
-	rugged   bool       // no few directions hold the spaces
-	lastFine float64    // the headroom that was last annealed finely
-	alike    bool       // the means of the spaces' relations agree better than those of two samples of one shape
-	settled  bool       // further default starts could only find the best plan again
-	annealed bool       // the single start has run
+	prior     mem.Matrix // of annealing; no rows if there is none
+	rugged    bool       // no few directions hold the spaces
+	lastFine  float64    // the headroom that was last annealed finely
+	mustMelt  bool       // the last annealing could not melt any far clusters
+	hasMelted bool       // one has
+	alike     bool       // the means of the spaces' relations agree better than those of two samples of one shape
+	settled   bool       // further default starts could only find the best plan again
+	annealed  bool       // the single start has run
 }
 
 // explore takes the memory of its prior, which the caller releases.
@@ -35,7 +37,7 @@ func (e *explorer) explore() {
 	case e.SingleStart || p.Temperature >= convexHeat*p.Spread:
 		e.anneal()
 		return
-	case e.isNetwork():
+	case isNetwork(p):
 		e.enter(e.annealNetwork)
 		e.reheatNetwork()
 		e.rugged = true
@@ -53,10 +55,8 @@ func (e *explorer) explore() {
 // isOpen reports whether another of the default starts could do better, and there is time for it.
 func (e *explorer) isOpen() bool { return !e.settled && e.contest.isOpen() }
 
-func (e *explorer) isNetwork() bool { return e.p.A.Full.IsSparse() && e.p.B.Full.IsSparse() }
-
 func (e *explorer) findPrior() {
-	w, p, guided := e.w, e.p, e.isNetwork() && !e.SingleStart
+	w, p, guided := e.w, e.p, isNetwork(e.p) && !e.SingleStart
 	if len(e.Anchors) == 0 && !guided || w.Err() != nil {
 		return
 	}
@@ -76,7 +76,11 @@ func (e *explorer) anneal() {
 		return
 	}
 	e.annealed = true
-	e.enterFinely(func(it *transport.Iterate) error { return e.descend(it, firstStart(e.p, e.Seed)) })
+	from := firstStart(e.p, e.Seed)
+	if e.rugged && e.p.Temperature == 0 { // no leading axes take shape at the higher temperatures
+		from.Temperature = randomHeat * e.p.Spread
+	}
+	e.enterFinely(func(it *transport.Iterate) error { return e.descend(it, from) })
 }
 
 func (e *explorer) randomStart(number int) mirror.Start {
@@ -130,5 +134,8 @@ func (e *explorer) follow(it *transport.Iterate, schedule *mirror.Schedule) erro
 
 func (e *explorer) annealUnderPrior(it *transport.Iterate, schedule *mirror.Schedule, hint mem.Matrix) error {
 	schedule.From, schedule.To, schedule.Prior = max(schedule.From, e.p.Temperature), max(schedule.To, e.p.Temperature), e.prior
-	return e.mirror.Anneal(e.w, e.p, it, schedule, hint, &e.monitor)
+	if err := e.mirror.Anneal(e.w, e.p, it, schedule, hint, &e.monitor); err != nil {
+		return err
+	}
+	return e.meltClusters(it, hint)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/search"
+	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/testkit"
 	"github.com/gromov/gromov/gw/internal/transport"
 )
@@ -25,7 +26,7 @@ func work(t *testing.T, points func(n int) geometry.Input) (tally mem.Tally, sta
 
 func TestOnlyUnresolvedClustersAreAnnealedFinely(t *testing.T) {
 	testkit.Long(t)
-	const annealing = 40 * 440 * 440 * 400 // multiply-adds, at least
+	const annealing = 20 * 440 * 440 * 400 // multiply-adds, at least
 	r := testkit.Random(5)
 	for dimension, want := range map[int]bool{2: false, 20: true} {
 		tally, _ := work(t, func(n int) geometry.Input {
@@ -62,4 +63,43 @@ func TestOutliersLeftOutOfBothSidesNeedNoNewtonSteps(t *testing.T) {
 	_, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
 	testkit.OK(t, err)
 	testkit.AtMost(t, "factorisations", w.Tally.Factorisations, 0)
+}
+
+// Each square may be reflected about the line between the two, and the spaces' squares paired either way.
+// The descents from those eight matches are the reference.
+func TestFarClustersTakeTheirBestReflections(t *testing.T) {
+	testkit.Long(t)
+	const trials, n, m = 12, 132, 120
+	excess := 0.0
+	for seed := range uint64(trials) {
+		r, w := testkit.Random(seed), testkit.Workspace(t)
+		far := func(i, _ int) float64 { return r.Float64() + 100*float64(i%2) }
+		x, y := testkit.Table(n, 2, far), testkit.Table(m, 2, far)
+		solve := func(start func(*problem.Problem, *transport.Iterate)) float64 {
+			p, it := testkit.Pose(t, testkit.Mapped(geometry.Input{N: n, Points: x}, math.Sqrt), testkit.Mapped(geometry.Input{N: m, Points: y}, math.Sqrt), 0)
+			start(p, it)
+			result, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
+			testkit.OK(t, err)
+			return result.Discrepancy
+		}
+		best := math.Inf(1)
+		for choice := range 8 {
+			nearness := testkit.Table(n, m, func(i, j int) float64 {
+				first := choice >> (1 + j%2) & 1
+				u, v := y[2*j+first], y[2*j+1-first]
+				if choice&1 == 1 {
+					u, v = 101-u, 101-v
+				}
+				return -min(math.Hypot(x[2*i]-u, x[2*i+1]-v), 2)
+			})
+			best = min(best, solve(func(p *problem.Problem, it *transport.Iterate) {
+				gain, nearest := testkit.Matrix[float64](n, m, nearness), new(simplex.Solver)
+				nearest.Reset(w, p.Rows.Weights, p.Cols.Weights, gain, it.Potential)
+				testkit.OK(t, nearest.Solve(gain))
+				it.SetArcs(&w.Team, nearest.Plan(nil))
+			}))
+		}
+		excess += (solve(func(*problem.Problem, *transport.Iterate) {})/best - 1) / trials
+	}
+	testkit.AtMost(t, "the mean excess", excess, 0.02) // 0.06 without melting
 }

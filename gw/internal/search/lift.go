@@ -109,9 +109,13 @@ func (s *scout) onSummary() {
 	if p.Temperature > 0 {
 		gap *= entropicGapShare
 	}
+	noise := 0.0 // of the prospects, which hides the differences between very far clusters
+	if s.mustMelt {
+		noise = leastBlurred * p.Size
+	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range finalists[:len(basins)] {
-		if f.Score < s.promise-gap*p.Headroom(s.promise) || !s.isOpen() || rival && !s.couldWin(f.Score, gap) {
+		if f.Score < s.promise-gap*p.Headroom(s.promise)-noise || !s.isOpen() || rival && !s.couldWin(f.Score, gap) {
 			return
 		}
 		it := s.begin()

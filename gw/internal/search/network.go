@@ -4,8 +4,11 @@ import (
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/mirror"
 	"github.com/gromov/gromov/gw/internal/network"
+	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/transport"
 )
+
+func isNetwork(p *problem.Problem) bool { return p.A.Full.IsSparse() && p.B.Full.IsSparse() }
 
 // annealNetwork is the one start between sparse spaces, under the prior of their nodes' counts.
 func (e *explorer) annealNetwork(it *transport.Iterate) error {

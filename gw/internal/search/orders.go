@@ -62,7 +62,7 @@ func (l *likeness) try(o order, within float64) {
 // annealing, and need the order of the means. Near a symmetry, the true match shows only in the slight
 // anisotropy of the sample, which needs all points and slow cooling.
 func (l *likeness) followUp() {
-	if !l.alike || l.isNetwork() {
+	if !l.alike || isNetwork(l.p) {
 		return
 	}
 	headroom := l.p.Headroom(l.best.Value)

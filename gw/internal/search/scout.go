@@ -94,7 +94,7 @@ func (s *scout) leftOut() float64 {
 }
 
 func (s *scout) isRound() bool {
-	return s.field.Isotropy > roundIsotropy && s.field.Leading >= roundLeading
+	return s.field.Isotropy > roundIsotropy && s.field.Leading >= roundLeading && !s.hasMelted // equally far clusters only look round
 }
 
 func (s *scout) inRound(starts lanes.Set) tally {

@@ -19,11 +19,6 @@ const (
 	largeCoolest, largeRatio   = 0.05, 0.82
 	largeCols, annealingSweeps = 64, 6
 
-	// A headroom between finestScale and fineScale of the size is structure that annealing has not
-	// seen. It is annealed again from fineHeat times that headroom, for a spread of fineSpread times it.
-	finestScale, fineScale = 1e-15, 1e-4
-	fineHeat, fineSpread   = 8, 0.25
-
 	// A gain of mostQuickProduct multiply-adds takes a fraction of a millisecond, which a deadline can spare.
 	mostQuickProduct = 1 << 21
 
@@ -80,8 +75,6 @@ const (
 	roughPivot = 0.08
 	// A trade must gain leastTrade, which hardly any does among more than mostTraded arcs.
 	leastTrade, mostTraded = 1e-3, 64
-	// Annealing finely stops at once if its first step moves less than frozenChange of the plan.
-	frozenChange = 0.02
 )
 
 // The lanes of a small problem run for long enough to tell its basins apart, and no more: swaps do the rest.
