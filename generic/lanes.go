@@ -1,53 +1,71 @@
 package generic
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // Lanes is the number of problems whose entries lie side by side in one block.
 const Lanes = 16
 
+func blocks[F Float](x []F) [][Lanes]F {
+	return unsafe.Slice((*[Lanes]F)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/Lanes)
+}
+
 func block[F Float](x []F, j int) *[Lanes]F { return (*[Lanes]F)(x[j*Lanes:]) }
 
+// together is the number of lanes whose sums stay in registers.
+const together = 4
+
+// group returns those from an index on.
+func group[F Float](x []F, at int) *[together]F { return (*[together]F)(x[at : at+together]) }
+
 // LaneGibbs computes dst[i,j] = exp(max(t − peaks[i], floor)) in each lane, for t = scale·x[i,j] + g[j]
-// and peaks[i] = max_j t.
+// and peaks[i] = max_j t. exp(floor) must be normal.
 func LaneGibbs[F Float](dst Matrix[F], peaks []F, scale F, x Matrix[F], g []F, floor F) {
 	for i := range x.Rows {
-		out, peak := dst.row(i), block(peaks, i)
-		Axpby(out, scale, x.row(i), 1, g)
-		*peak = *block(out, 0)
-		for j := 1; j < x.Cols/Lanes; j++ {
-			for l, t := range block(out, j) {
-				peak[l] = max(peak[l], t)
+		out, row := dst.row(i)[:len(g)], x.row(i)[:len(g)]
+		for lane := range Lanes {
+			least := F(math.Inf(1)) // of the negatives, since Go's min is much faster than its max
+			for at := uint(lane); at < uint(len(g)); at += Lanes {
+				out[at] = -scale*row[at] - g[at]
+				least = min(least, out[at])
 			}
+			peaks[i*Lanes+lane] = -least
 		}
-		for j := range x.Cols / Lanes {
-			exponents := block(out, j)
-			for l, t := range exponents {
-				exponents[l] = max(t-peak[l], floor)
-			}
+		peak := block(peaks, i)
+		for at, negative := range out {
+			t := -float64(min(negative+peak[uint(at)%Lanes], -floor))
+			k, power := split(t)
+			out[at] = F(power + power*growth[F](t, k))
 		}
-		Exp(out, out)
 	}
 }
 
 // LaneSweep computes u[i] = p[i] / Σ_j x[i,j]·v[j], and then sums[j] += Σ_i u[i]·x[i,j], in each lane.
 func LaneSweep[F Float](u, sums []F, x Matrix[F], p, v []F) {
-	const together = 4 // lanes, whose sums stay in registers
 	for i := range x.Rows {
-		row := x.row(i)
-		for l := 0; l < Lanes; l += together {
+		row, masses, factors := blocks(x.row(i)), block(p, i), block(u, i)
+		weights := blocks(v)[:len(row)]
+		for l := uint(0); l < Lanes-3; l += 4 {
 			var s0, s1, s2, s3 F
-			for at := l; at < len(row); at += Lanes {
-				entry, weight := (*[together]F)(row[at:]), (*[together]F)(v[at:])
-				s0, s1, s2, s3 = s0+entry[0]*weight[0], s1+entry[1]*weight[1], s2+entry[2]*weight[2], s3+entry[3]*weight[3]
+			for j := range row {
+				entry, weight := &row[j], &weights[j]
+				s0, s1, s2, s3 = s0+entry[l]*weight[l], s1+entry[l+1]*weight[l+1], s2+entry[l+2]*weight[l+2], s3+entry[l+3]*weight[l+3]
 			}
-			mass := (*[together]F)(p[i*Lanes+l:])
-			s0, s1, s2, s3 = mass[0]/s0, mass[1]/s1, mass[2]/s2, mass[3]/s3
-			*(*[together]F)(u[i*Lanes+l:]) = [together]F{s0, s1, s2, s3}
-			for at := l; at < len(row); at += Lanes {
-				entry, sum := (*[together]F)(row[at:]), (*[together]F)(sums[at:])
-				sum[0], sum[1], sum[2], sum[3] = sum[0]+s0*entry[0], sum[1]+s1*entry[1], sum[2]+s2*entry[2], sum[3]+s3*entry[3]
-			}
+			factors[l], factors[l+1], factors[l+2], factors[l+3] = masses[l]/s0, masses[l+1]/s1, masses[l+2]/s2, masses[l+3]/s3
 		}
+	}
+	factors := blocks(u)[:x.Rows]
+	for at := 0; at < x.Cols; at += together {
+		l, sum, next := uint(at)%Lanes&^3, group(sums, at), at
+		s0, s1, s2, s3 := sum[0], sum[1], sum[2], sum[3]
+		for i := range factors {
+			entry, factor := group(x.Data, next), &factors[i]
+			s0, s1, s2, s3 = s0+entry[0]*factor[l], s1+entry[1]*factor[l|1], s2+entry[2]*factor[l|2], s3+entry[3]*factor[l|3]
+			next += x.Stride
+		}
+		sum[0], sum[1], sum[2], sum[3] = s0, s1, s2, s3
 	}
 }
 

@@ -15,7 +15,10 @@ func Gemm[F Float](alpha F, a Matrix[F], panels [][TileCols]F, beta F, c Matrix[
 		upper, lower, top, bottom := a.row(i), a.row(next), c.row(i), c.row(next)
 		for j, panel := 0, panels; j < len(top); j, panel = j+TileCols, panel[len(upper):] {
 			s00, s01, s02, s10, s11, s12 := tile(upper, lower, panel)
-			if store(top[j:], alpha, beta, s00, s01, s02); next > i {
+			if j+TileCols <= len(top) && beta == 0 {
+				top[j], top[j+1], top[j+2] = alpha*s00, alpha*s01, alpha*s02
+				bottom[j], bottom[j+1], bottom[j+2] = alpha*s10, alpha*s11, alpha*s12
+			} else if store(top[j:], alpha, beta, s00, s01, s02); next > i {
 				store(bottom[j:], alpha, beta, s10, s11, s12)
 			}
 		}
@@ -64,7 +67,16 @@ func Pack[F Float](panels [][TileCols]F, x Matrix[F]) {
 
 // Transpose computes dst = xᵀ.
 func Transpose[F Float](dst, x Matrix[F]) {
-	for i := range x.Rows {
+	i := 0
+	for ; i+4 <= x.Rows; i += 4 {
+		r0, at := x.row(i), i
+		r1, r2, r3 := x.row(i + 1)[:len(r0)], x.row(i + 2)[:len(r0)], x.row(i + 3)[:len(r0)]
+		for j := range r0 {
+			out := dst.Data[at : at+4]
+			out[0], out[1], out[2], out[3], at = r0[j], r1[j], r2[j], r3[j], at+dst.Stride
+		}
+	}
+	for ; i < x.Rows; i++ {
 		for j, value := range x.row(i) {
 			dst.Data[j*dst.Stride+i] = value
 		}

@@ -40,9 +40,17 @@ func Range[F Float](x Matrix[F]) (low, high F, finite bool) {
 // RowMax computes dst[i] = max_j scale·x[i,j] + g[j], passing over NaN.
 func RowMax[F Float](dst []F, scale F, x Matrix[F], g []F) {
 	for i := range x.Rows {
-		best := F(math.Inf(-1))
-		for j, value := range x.row(i) {
-			if t := scale*value + g[j]; t > best {
+		// Go's min has no branch to mispredict, and is much faster than its max. But it keeps a NaN.
+		row, even, odd := x.row(i)[:len(g)], F(math.Inf(1)), F(math.Inf(1))
+		for j := 1; j < len(row); j += 2 {
+			even, odd = min(even, -scale*row[j-1]-g[j-1]), min(odd, -scale*row[j]-g[j])
+		}
+		best, from := -min(even, odd), len(row)&^1
+		if best != best {
+			best, from = F(math.Inf(-1)), 0
+		}
+		for j := from; j < len(row); j++ {
+			if t := scale*row[j] + g[j]; t > best {
 				best = t
 			}
 		}

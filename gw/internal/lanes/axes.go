@@ -31,7 +31,7 @@ func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, ra
 	a.vectors = mem.TakeMatrix[float32](w, allAxes, n)
 	defer w.Release(w.Mark())
 	// All but the caller's matrix is taken with its gaps of zeros, which spares these short rows their masked tails.
-	rest, roots, vectors := mem.Widened(mem.TakeMatrix[float32](w, n, n)), mem.Take[float32](w, n), mem.Widened(a.vectors)
+	rest, roots, vectors := mem.Widened(&w.Team, mem.TakeMatrix[float32](w, n, n)), mem.Take[float32](w, n), mem.Widened(&w.Team, a.vectors)
 	image, ones := mem.Zeros[float32](w, rest.Cols), mem.Ones[float32](w, rest.Cols)
 	means := a.vectors.Row(meanAxis)
 	kernels.MatVec(t, means, m, weights)

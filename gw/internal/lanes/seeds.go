@@ -139,7 +139,7 @@ func (g *growth) extend(k, branches, width int) {
 	w, t, m, count := g.w, &g.w.Team, g.other.Rank(), len(g.landmarks)
 	defer w.Release(w.Mark())
 	losses, chosen := mem.Take[float32](w, len(g.scores)*branches), mem.Take[int32](w, len(g.scores)*branches)
-	block, alone, open := mem.Widened(mem.TakeMatrix[float32](w, trialsAtOnce, m)), g.gainsAlone(int(g.landmarks[k])), mem.Zeros[float32](w, m+mem.LineEntries)
+	block, alone, open := mem.Widened(&w.Team, mem.TakeMatrix[float32](w, trialsAtOnce, m)), g.gainsAlone(int(g.landmarks[k])), mem.Zeros[float32](w, m+mem.LineEntries)
 	mem.Fill(open[m:], float32(math.Inf(-1)))
 	for first := 0; first < len(g.scores); first += trialsAtOnce {
 		gains := block.Slice(0, min(trialsAtOnce, len(g.scores)-first), 0, block.Cols)
@@ -201,7 +201,7 @@ func (g *growth) gainsWith(gains kernels.Matrix[float32], alone []float32, k, fi
 		for filled := k; filled < len(earlier.Values); filled *= 2 {
 			copy(earlier.Values[filled:], earlier.Values[:filled])
 		}
-		kernels.SparseMul(&w.Team, gains, 1, earlier, mem.Widened(other), base[:gains.Cols], beta)
+		kernels.SparseMul(&w.Team, gains, 1, earlier, mem.Widened(&w.Team, other), base[:gains.Cols], beta)
 	}
 	zeros := mem.Zeros[float32](w, gains.Cols)
 	add(func(s int) float32 { return weight * g.own.Sym.Row(s)[point] }, g.other.Sym, alone, 0)

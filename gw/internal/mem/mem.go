@@ -76,9 +76,11 @@ func Rescale[F kernels.Float](t *kernels.Team, dst []F, factor float64, x []F) {
 
 // Widened takes in the gaps between m's rows up to whole AVX2 registers, which a stride from
 // [kernels.Stride] always has room for. That spares a kernel a masked tail, which is slow on AVX2.
-func Widened[F kernels.Float](m kernels.Matrix[F]) kernels.Matrix[F] {
-	lanes := int(32 / unsafe.Sizeof(F(0)))
-	m.Cols = (m.Cols + lanes - 1) &^ (lanes - 1)
+// Without vectors it would only add work.
+func Widened[F kernels.Float](t *kernels.Team, m kernels.Matrix[F]) kernels.Matrix[F] {
+	if lanes := int(32 / unsafe.Sizeof(F(0))); t.Backend() != kernels.Generic {
+		m.Cols = (m.Cols + lanes - 1) &^ (lanes - 1)
+	}
 	return m
 }
 

@@ -48,7 +48,7 @@ type arc struct {
 // Improve replaces a plan whose entries form no cycle, by pivoting on the entries whose reduced gain is
 // above least. The guess at the column potentials joins the plan's trees, and is replaced by the new potentials.
 func Improve(w *mem.Workspace, plan, gain matrix, potential []float64, least float64) {
-	t := tree{n: uint(plan.Rows), nodes: uint(plan.Rows + plan.Cols), gain: mem.Widened(gain)}
+	t := tree{n: uint(plan.Rows), nodes: uint(plan.Rows + plan.Cols), gain: mem.Widened(&w.Team, gain)}
 	t.span(&plan, potential)
 	columns := t.potentials[t.n:][:t.gain.Cols]
 	mem.Fill(columns[plan.Cols:], float32(math.Inf(-1)))

@@ -92,8 +92,8 @@ func (o *Operator[F]) addCross(w *mem.Workspace, x kernels.Matrix[F], alpha floa
 	half := mem.TakeOperand[F](w, y.Rows, y.Cols)
 	b := &o.B
 	if !o.A.IsSparse() && !b.IsSparse() && x.Stride == half.Stride { // the forms' gaps of zeros go into x's
-		b = &geometry.Form[F]{Sym: mem.Widened(b.Sym), Skew: mem.Widened(b.Skew)}
-		x, half = mem.Widened(x), mem.Widened(half)
+		b = &geometry.Form[F]{Sym: mem.Widened(&w.Team, b.Sym), Skew: mem.Widened(&w.Team, b.Skew)}
+		x, half = mem.Widened(&w.Team, x), mem.Widened(&w.Team, half)
 	}
 	timesTransposed(w, half, y, b, symmetric)
 	times(w, x, alpha*o.Weight, &o.A, symmetric, half, beta)

@@ -98,7 +98,7 @@ func reduceChange(w *mem.Workspace, a, b *geometry.Form[float64], from, to []sim
 func addChange(w *mem.Workspace, gain mem.Matrix, weight float64, a, b mem.Matrix, from, to []simplex.Arc) {
 	defer w.Release(w.Mark())
 	t, depth := &w.Team, min(changedRows, a.Rows)
-	left, right := mem.TakeOperand[float64](w, depth, a.Cols), mem.Widened(mem.TakeOperand[float64](w, depth, b.Cols))
+	left, right := mem.TakeOperand[float64](w, depth, a.Cols), mem.Widened(&w.Team, mem.TakeOperand[float64](w, depth, b.Cols))
 	starts, columns, values := mem.Take[int32](w, depth+1), mem.Take[int32](w, len(from)+len(to)), mem.Take[float64](w, len(from)+len(to))
 	zeros := mem.Take[float64](w, right.Cols)
 	clear(zeros)
@@ -120,8 +120,8 @@ func addChange(w *mem.Workspace, gain mem.Matrix, weight float64, a, b mem.Matri
 		}
 		if change.Rows > 0 {
 			changed := right.Slice(0, change.Rows, 0, right.Cols)
-			kernels.SparseMul(t, changed, 1, change, mem.Widened(b), zeros, 0)
-			multiply(w, true, false, weight, left.Slice(0, change.Rows, 0, a.Cols), changed, 1, mem.Widened(gain))
+			kernels.SparseMul(t, changed, 1, change, mem.Widened(&w.Team, b), zeros, 0)
+			multiply(w, true, false, weight, left.Slice(0, change.Rows, 0, a.Cols), changed, 1, mem.Widened(&w.Team, gain))
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (s *Solver) Potential() []float64 { return s.potential[s.n:][:s.m] }
 // Solve pivots from the current basis until no entry gains more than rounding can explain.
 // It stops early, with a feasible plan, if the team is interrupted.
 func (s *Solver) Solve(gain kernels.Matrix[float64]) error {
-	s.gain = mem.Widened(gain)
+	s.gain = mem.Widened(&s.w.Team, gain)
 	s.readLists()
 	s.price()
 	for coarse := math.Inf(1); s.largest < coarse/repriceRatio; {
@@ -147,7 +147,7 @@ func (s *Solver) ResetUnits(w *mem.Workspace, masses []int64, gain kernels.Matri
 }
 
 func (s *Solver) reset(w *mem.Workspace, gain kernels.Matrix[float64], h []float64, plan []Arc) {
-	s.w, s.n, s.m, s.gain, s.cursor = w, gain.Rows, gain.Cols, mem.Widened(gain), 0
+	s.w, s.n, s.m, s.gain, s.cursor = w, gain.Rows, gain.Cols, mem.Widened(&w.Team, gain), 0
 	mem.Resize(s.n+s.m, &s.nodes)
 	mem.Resize(s.n+s.gain.Cols, &s.potential)
 	mem.Fill(s.potential[s.n+s.m:], math.Inf(-1)) // no column in the gaps is ever chosen

@@ -92,7 +92,10 @@ func (s *scaling[F]) rescue() {
 // sweep fits the rows to the current v, and returns the violation of the columns.
 func (s *scaling[F]) sweep() float64 {
 	// The vectors, like the kernel's rows, are followed by zeros.
-	t, kernel := &s.w.Team, s.kernel.Padded()
+	t, kernel := &s.w.Team, s.kernel
+	if t.Backend() != kernels.Generic {
+		kernel = kernel.Padded()
+	}
 	if s.rows.IsRelaxed() {
 		s.sweepRelaxedRows(kernel)
 	} else {

@@ -59,14 +59,14 @@ func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear
 	n := len(weights)
 	*s = side{own: own, other: other, linear: linear, self: self, masses: weights, weight: float32(weight)}
 	s.load, s.sources, s.recent = mem.Take[int32](w, n), mem.Take[int32](w, n), mem.Take[int32](w, 2*tenure(n))
-	all := mem.Widened(mem.TakeOperand[float32](w, 6*n+vectorCount, n))
+	all := mem.Widened(&w.Team, mem.TakeOperand[float32](w, 6*n+vectorCount, n))
 	for k, m := range [...]*matrix{&s.gaps, &s.barred, &s.between, &s.betweenSkew, &s.gains, &s.prices} {
 		*m = all.Slice(k*n, (k+1)*n, 0, all.Cols)
 		m.Data = m.Data[:n*m.Stride]
 	}
 	s.vectors, s.half = all.Slice(6*n, all.Rows, 0, all.Cols), mem.TakeOperand[float32](w, n, other.Sym.Rows)
 	if self.Rows > 0 {
-		s.selfGaps, s.products = mem.Widened(mem.TakeMatrix[float32](w, n, n)), mem.Widened(mem.TakeMatrix[float32](w, n, n))
+		s.selfGaps, s.products = mem.Widened(&w.Team, mem.TakeMatrix[float32](w, n, n)), mem.Widened(&w.Team, mem.TakeMatrix[float32](w, n, n))
 	}
 	for i, mass := range weights {
 		s.isUneven, s.hasTwins = s.isUneven || mass != weights[0], s.hasTwins || slices.Contains(weights[:i], mass)
@@ -178,9 +178,9 @@ func (s *side) climbOf(t *kernels.Team, plan matrix) (climb float64) {
 
 // begin gives each point its own row, prices all exchanges, and returns φ.
 func (s *side) begin(t *kernels.Team, plan, flipped matrix) (value float64) {
-	n, weight, flipped := len(s.load), float64(s.weight), mem.Widened(flipped)
+	n, weight, flipped := len(s.load), float64(s.weight), mem.Widened(t, flipped)
 	multiply := func(own, other, between matrix, alpha, beta float64) {
-		kernels.Gemm(t, false, false, 1, plan, mem.Widened(other), 0, mem.Widened(s.half))
+		kernels.Gemm(t, false, false, 1, plan, mem.Widened(t, other), 0, mem.Widened(t, s.half))
 		kernels.Gemm(t, false, false, 1, s.half, flipped, 0, between)
 		kernels.Gemm(t, false, false, alpha, own, between, beta, s.gains)
 	}
