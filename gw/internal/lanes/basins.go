@@ -74,29 +74,20 @@ func (f *Field) group(scores [Count]float32) {
 func (f *Field) Basins() []Basin { return f.basins[:f.found] }
 
 func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
-	for j := range dst {
-		dst[j] = F(interleaved[j*Count+lane])
+	for j, at := 0, uint(lane); j < len(dst) && at < uint(len(interleaved)); j, at = j+1, at+Count {
+		dst[j] = F(interleaved[at])
 	}
 }
 
-// Plan returns that of a lane.
-func (f *Field) Plan(lane int) kernels.Matrix[float32] { return f.ofLane(f.plan, lane) }
+// Plan writes that of a lane.
+func (f *Field) Plan(dst kernels.Matrix[float32], lane int) { extractAll(&dst, &f.plan, lane) }
 
-// Gain returns that of a lane's plan.
-func (f *Field) Gain(lane int) kernels.Matrix[float32] { return f.ofLane(f.gain, lane) }
+// Gain writes that of a lane's plan.
+func (f *Field) Gain(dst kernels.Matrix[float32], lane int) { extractAll(&dst, &f.gain, lane) }
 
-func (f *Field) ofLane(separated kernels.Matrix[float32], lane int) kernels.Matrix[float32] {
-	n, m := len(f.d.Rows.Weights), len(f.d.Cols.Weights)
-	return kernels.Dense(n, m, separated.Data[lane*n*m:])
-}
-
-// separate stores the plans and the gains lane after lane.
-func (f *Field) separate() {
-	defer f.w.Release(f.w.Mark())
-	interleaved := f.take()
-	for _, data := range [...][]float32{f.plan.Data, f.gain.Data} {
-		copy(interleaved.Data, data)
-		kernels.Transpose(&f.w.Team, kernels.Dense(Count, len(data)/Count, data), byLane(interleaved.Data))
+func extractAll(dst, interleaved *kernels.Matrix[float32], lane int) {
+	for i := range dst.Rows {
+		extract(dst.Row(i), interleaved.Row(i), lane)
 	}
 }
 

@@ -42,7 +42,7 @@ type Options struct {
 	Round               int  // after the first, all starts are random
 }
 
-// A Field is the state of all starts, as matrices that are interleaved until they have been annealed.
+// A Field is the state of all starts, as interleaved matrices.
 type Field struct {
 	w *mem.Workspace
 	d *problem.Dense
@@ -91,15 +91,13 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	if o.Rounded {
 		f.round()
 	}
-	f.separate()
 	return w.Err()
 }
 
 // take returns an interleaved matrix without gaps, so that it is also one with a column for each lane.
-// Its memory goes on for a block, so that any row of a lane can be widened.
 func (f *Field) take() kernels.Matrix[float32] {
 	n, width := len(f.d.Rows.Weights), len(f.d.Cols.Weights)*Count
-	return kernels.Dense(n, width, mem.Take[float32](f.w, n*width+Count)[:n*width])
+	return kernels.Dense(n, width, mem.Take[float32](f.w, n*width))
 }
 
 func byLane(data []float32) kernels.Matrix[float32] { return marginal.ByLane(data) }

@@ -36,6 +36,13 @@ var brief = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5}
 
 var rounded = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5, Rounded: true}
 
+// read returns what Plan or Gain writes of a lane.
+func (x *trial) read(write func(kernels.Matrix[float32], int), lane int) []float64 {
+	m := testkit.Matrix[float32](x.p.A.Len(), x.p.B.Len(), nil)
+	write(m, lane)
+	return testkit.Flat(m)
+}
+
 func marginals(plan []float64, m int) []float64 {
 	sums := make([]float64, len(plan)/m+m)
 	for at, mass := range plan {
@@ -54,11 +61,11 @@ func TestEachLaneHasItsOwnGainAndAFeasibleVertex(t *testing.T) {
 			a, b := pair[0], pair[1]
 			x, vertices := anneal(t, a, b, featureWeight, brief), anneal(t, a, b, featureWeight, rounded)
 			for lane := range lanes.Count {
-				plan, gain := testkit.Flat(x.Plan(lane)), x.p.Take(x.w)
+				plan, gain := x.read(x.Plan, lane), x.p.Take(x.w)
 				x.p.Gain(x.w, gain, testkit.Matrix[float64](a.N, b.N, plan))
-				testkit.Same(t, "the gain", testkit.Flat(x.Gain(lane)), testkit.Flat(gain), 1e-5)
+				testkit.Same(t, "the gain", x.read(x.Gain, lane), testkit.Flat(gain), 1e-5)
 				testkit.Same(t, "the columns' sums", marginals(plan, b.N)[a.N:], b.Weights, 1e-5)
-				testkit.Same(t, "the vertex's marginals", marginals(testkit.Flat(vertices.Plan(lane)), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
+				testkit.Same(t, "the vertex's marginals", marginals(vertices.read(vertices.Plan, lane), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
 			}
 		}
 	}
@@ -71,7 +78,7 @@ func TestWarmLanesAgreeOnThePapersFixedPoint(t *testing.T) {
 	if basins := x.Basins(); len(basins) != 1 || basins[0].Starts.Len() != lanes.Count || x.w.Tally.Starts != lanes.Count {
 		t.Errorf("the basins of %d starts are %v", x.w.Tally.Starts, basins)
 	}
-	plan, epsilon := testkit.Flat(x.Plan(0)), 5*x.p.Spread*x.p.Unit
+	plan, epsilon := x.read(x.Plan, 0), 5*x.p.Spread*x.p.Unit
 	testkit.Same(t, "the plan", plan, testkit.Sinkhorn(testkit.Gain(a, b, plan), a.Weights, b.Weights, epsilon), 1e-4)
 
 	product := testkit.Product(a.Weights, b.Weights)
@@ -96,7 +103,7 @@ func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
 		if all.Len() != lanes.Count || len(x.Basins()) < 2 {
 			t.Errorf("seed %d: %d starts are in %d basins", seed, all.Len(), len(x.Basins()))
 		}
-		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, testkit.Flat(x.Plan(x.Basins()[0].Lane)), testkit.Square), 0, 0.002)
+		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, x.read(x.Plan, x.Basins()[0].Lane), testkit.Square), 0, 0.002)
 	}
 }
 
@@ -105,7 +112,7 @@ func TestFewSweepsNearlyBalanceTheRows(t *testing.T) {
 	a, b := testkit.Planar(r, 20), testkit.Planar(r, 16)
 	x := anneal(t, a, b, 0, lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3})
 	for lane := range lanes.Count {
-		missed += testkit.L1(marginals(testkit.Flat(x.Plan(lane)), b.N)[:a.N], a.Weights) / lanes.Count
+		missed += testkit.L1(marginals(x.read(x.Plan, lane), b.N)[:a.N], a.Weights) / lanes.Count
 	}
 	testkit.AtMost(t, "the rows' mean violation", missed, 0.064) // 0.073 without over-relaxation
 }
@@ -115,7 +122,8 @@ func TestSeedAndRoundChooseTheStarts(t *testing.T) {
 	plan := func(seed uint64, round int) []float64 {
 		o := brief
 		o.Seed, o.Round = seed, round
-		return testkit.Flat(anneal(t, a, a, 0, o).Plan(12))
+		x := anneal(t, a, a, 0, o)
+		return x.read(x.Plan, 12)
 	}
 	if first := plan(0, 0); !slices.Equal(first, plan(0, 0)) || slices.Equal(first, plan(1, 0)) || slices.Equal(first, plan(0, 1)) {
 		t.Error("want the same plan from the same seed and round only")

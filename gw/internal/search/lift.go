@@ -173,7 +173,9 @@ func (s *scout) lift(basin lanes.Basin, temperature float64) *transport.Iterate 
 	defer w.Release(w.Mark())
 	potential := mem.Take[float64](w, len(s.summary.Cols.Weights))
 	s.field.Potential(potential, basin.Lane)
-	s.summary.Lift(w, p, it, s.field.Plan(basin.Lane), potential, max(temperature, p.Temperature))
+	plan := mem.TakeOperand[float32](w, len(s.summary.Rows.Weights), len(potential))
+	s.field.Plan(plan, basin.Lane)
+	s.summary.Lift(w, p, it, plan, potential, max(temperature, p.Temperature))
 	it.Value = basin.Score
 	return it
 }

@@ -110,7 +110,7 @@ func sieveOf(p *problem.Problem) sieve {
 func (s *screening) open(basin lanes.Basin) candidate {
 	plan := s.swapper.Plan()
 	c := candidate{basin, mem.Take[float32](s.w, len(plan.Data)), mem.Take[float64](s.w, plan.Cols)}
-	kernels.Convert(&s.w.Team, plan, s.field.Plan(basin.Lane))
+	s.field.Plan(plan, basin.Lane)
 	s.field.Potential(c.potential, basin.Lane)
 	return c
 }
@@ -181,7 +181,7 @@ func (s *screening) sharpen(all []candidate, basins []lanes.Basin) []candidate {
 			break
 		}
 		c := s.open(basin)
-		kernels.Convert(&s.w.Team, s.gain, s.field.Gain(basin.Lane))
+		s.field.Gain(s.gain, basin.Lane)
 		s.pivot(&c)
 		if s.swap(&c, s.bar(s.stepped.gap)); c.Score >= s.bar(s.stepped.gap) {
 			s.step(&c)
