@@ -1,6 +1,8 @@
 package search
 
 import (
+	"cmp"
+
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/mirror"
 	"github.com/gromov/gromov/gw/internal/network"
@@ -77,8 +79,8 @@ func (e *explorer) anneal() {
 	}
 	e.annealed = true
 	from := firstStart(e.p, e.Seed)
-	if e.rugged && e.p.Temperature == 0 { // no leading axes take shape at the higher temperatures
-		from.Temperature = randomHeat * e.p.Spread
+	if e.rugged && e.p.Temperature == 0 {
+		from.Temperature = ruggedFirstHeat * e.p.Spread
 	}
 	e.enterFinely(func(it *transport.Iterate) error { return e.descend(it, from) })
 }
@@ -97,7 +99,7 @@ func (e *explorer) descend(it *transport.Iterate, from mirror.Start) error {
 	if p.Temperature > 0 && e.prior.Rows == 0 {
 		return e.mirror.Descend(e.w, p, it, from, e.Aim, &e.monitor)
 	}
-	schedule := annealing(p, max(from.Temperature, randomHeat*p.Spread), p.Spread)
+	schedule := annealing(p, cmp.Or(from.Temperature, randomHeat*p.Spread), p.Spread)
 	schedule.Noise = from.Noise
 	if p.Sides.AreRelaxed() && e.rugged {
 		schedule.From, schedule.To, schedule.Steps = randomHeat*p.Spread, ruggedHeat*p.Spread, ruggedSteps

@@ -123,6 +123,8 @@ const (
 const (
 	// Spaces are rugged if their leading axes hold less than smoothLeading of their variance.
 	smoothLeading = 0.75
+	// Their plans take shape below ruggedFirstHeat. Starting hotter gains nothing, and cooler loses 1% or more.
+	ruggedFirstHeat = 0.66
 	// Tabu searches begin where smoothShare of the relations is unexplained, and have their full effort from ruggedShare.
 	smoothShare, ruggedShare = 0.05, 0.1
 	// That effort is movesPerPair·n² moves, which reprice at most mostTabuEntries: some tens of milliseconds.
