@@ -30,7 +30,7 @@ func (m *kmeans) seed(cluster, draws int) error {
 	for range draws {
 		drawn, err := r.resample(draw(m.random, odds))
 		if err == nil {
-			drawn.Fits, err = m.offer(&drawn)
+			drawn.Fits, err = m.offer(&drawn, mem.Identity(make([]int, len(m.Fits))))
 		}
 		if err != nil {
 			return err
@@ -99,7 +99,7 @@ func (m *kmeans) relocate() error {
 func (m *kmeans) fork() *kmeans {
 	c := *m
 	c.Centres, c.Fits, c.Labels = slices.Clone(m.Centres), slices.Clone(m.Fits), slices.Clone(m.Labels)
-	c.stale, c.offered, c.Rounds = slices.Clone(m.stale), slices.Clone(m.offered), 0
+	c.stale, c.offered, c.floors, c.Rounds = slices.Clone(m.stale), slices.Clone(m.offered), slices.Clone(m.floors), 0
 	return &c
 }
 

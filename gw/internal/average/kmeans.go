@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/gromov/gromov/gw/internal/fault"
-	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/mirror"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/transport"
@@ -28,14 +27,16 @@ type kmeans struct {
 	stale []bool // by cluster: its members have changed since it was averaged
 	// offered holds, by cluster and input, the objective of the last offer.
 	offered [][]float64
-	random  *rand.Rand
+	// floors holds what an offer could at best be now that the centre has moved.
+	floors [][]float64
+	random *rand.Rand
 }
 
 // KMeans alternates between averaging each cluster and moving inputs to a better centre (Lloyd, 1982).
 // Neither raises the objective, because an input keeps its plan unless another centre beats it.
 // Until the first centres are drawn there is no result to go with an error.
 func (j *Job) KMeans(ctx context.Context, lambda []float64, k int) (Clustering, error) {
-	m := &kmeans{all: j.newRun(ctx, lambda), stale: make([]bool, k), offered: make([][]float64, k)}
+	m := &kmeans{all: j.newRun(ctx, lambda), stale: make([]bool, k), offered: make([][]float64, k), floors: make([][]float64, k)}
 	m.random = rand.New(rand.NewPCG(j.Batch.Config.Search.Seed, uint64(k)))
 	m.Centres, m.Fits, m.Labels = make([]State, k), m.all.newFits(), make([]int, len(lambda))
 	for s := range m.Fits {
@@ -75,20 +76,26 @@ func (m *kmeans) settle(observer stop.Observer) error {
 	}
 }
 
-// offer couples every input to a centre. An unfinished plan is still an honest offer.
-func (m *kmeans) offer(centre *State) ([]Fit, error) {
+// offer couples some inputs to a centre, and leaves the others blank. An unfinished plan is still an honest offer.
+func (m *kmeans) offer(centre *State, chosen []int) ([]Fit, error) {
 	r, fits := m.all, m.all.newFits()
 	if err := r.prepare(centre, "centre"); err != nil {
 		return nil, err
 	}
-	return fits, fault.Fatal(r.couple(fits, nil, mem.Identity(make([]int, len(fits))), r.planTolerance(0), mirror.Objective))
+	return fits, fault.Fatal(r.couple(fits, nil, chosen, r.planTolerance(0), mirror.Objective))
 }
 
 // adopt moves into the cluster the inputs that its offers serve better.
 func (m *kmeans) adopt(cluster int, offers []Fit) {
-	m.offered[cluster] = make([]float64, len(offers))
+	offered, floors := make([]float64, len(offers)), make([]float64, len(offers))
+	copy(offered, m.offered[cluster])
+	copy(floors, m.floors[cluster])
+	m.offered[cluster], m.floors[cluster] = offered, floors
 	for s := range offers {
-		m.offered[cluster][s] = offers[s].Objective
+		if offers[s].Status == transport.Blank {
+			continue
+		}
+		offered[s], floors[s] = offers[s].Objective, offers[s].Objective
 		homeless := m.Fits[s].Status == transport.Blank
 		if !homeless && !(relativeDecrease(m.Fits[s].Objective, offers[s].Objective) > m.all.Tolerance) {
 			continue
@@ -100,7 +107,7 @@ func (m *kmeans) adopt(cluster int, offers []Fit) {
 	}
 }
 
-// round averages the stale clusters, and then offers their new centres to every input. That
+// round averages the stale clusters, and then offers their new centres to every input that they could win. That
 // includes their own members, whose warm plans may sit in a poor local minimum.
 func (m *kmeans) round() (unfinished error) {
 	var moved []int
@@ -116,7 +123,7 @@ func (m *kmeans) round() (unfinished error) {
 		unfinished = cmp.Or(err, unfinished)
 	}
 	for _, cluster := range moved {
-		offers, err := m.offer(&m.Centres[cluster])
+		offers, err := m.offer(&m.Centres[cluster], m.withinReach(cluster))
 		if err != nil {
 			return err
 		}
@@ -151,6 +158,7 @@ func (m *kmeans) average(cluster int) error {
 	if fault.Fatal(err) != nil || state.Objective > before/weight {
 		return err
 	}
+	m.lowerFloors(cluster, r.shift(&m.Centres[cluster], &state))
 	m.Centres[cluster] = State{C: state.C, Features: state.Features}
 	for i, s := range members {
 		m.Fits[s] = state.Fits[i]

@@ -8,6 +8,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/average"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/search"
 	"github.com/gromov/gromov/gw/internal/testkit"
 )
 
@@ -127,4 +128,26 @@ func TestSparsePlansAreMultipliedSparsely(t *testing.T) {
 	testkit.OK(t, err)
 	// The gains of a plan and of its first vertex take one product each, and its value none. Dense ones take five.
 	testkit.AtMost(t, "products a solve", float64(job.Batch.Tally().Double-before)/(n*n*n)/float64(count*again.Rounds), 2.5)
+}
+
+func TestFarCentresAreNotOfferedAgain(t *testing.T) {
+	const k, each, n = 4, 6, 12
+	inputs := shapes(3, k*each, n)
+	for s := range inputs {
+		inputs[s] = testkit.Scaled(inputs[s], math.Pow(2, float64(s%k)))
+	}
+	job := newJob(t, inputs, n, nil, 0)
+	c, err := job.KMeans(t.Context(), testkit.Equal(k*each), k)
+	testkit.OK(t, err)
+	for s, in := range inputs {
+		for cluster, centre := range c.Centres {
+			p, it := testkit.Pose(t, geometry.Input{N: n, C: centre.C}, in, 0)
+			result, err := new(search.Solver).Solve(testkit.Workspace(t), p, it, search.Options{Rule: testkit.Rule})
+			testkit.OK(t, err)
+			if cluster != c.Labels[s] && result.Discrepancy < c.Fits[s].Discrepancy {
+				t.Errorf("input %d has %g, and would have %g in cluster %d", s, c.Fits[s].Discrepancy, result.Discrepancy, cluster)
+			}
+		}
+	}
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 18_000) // about 22,000 with every offer
 }

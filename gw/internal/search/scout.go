@@ -61,8 +61,8 @@ func (s *scout) run() {
 	}
 	s.rugged = s.field.Leading < smoothLeading
 	// Features or costs that differ within clusters are lost on a summary, and so is the slight anisotropy
-	// that tells the true match between round copies. Uneven weights allow no swaps, and a tiny ε none either.
-	if summarised && (p.HasLinear() || s.isRound()) || !s.isUniform() || p.Temperature > 0 && p.IsCold() {
+	// that tells the true match between round copies. Uneven weights allow no swaps, and a tiny ε forgoes those of a small problem.
+	if summarised && (p.HasLinear() || s.isRound()) || !s.isUniform() || p.Temperature > 0 && p.IsCold() && n <= mostSwapped {
 		s.anneal()
 	}
 }
