@@ -26,7 +26,7 @@ type enumeration struct {
 // low-dimensional structure, even those have minima that no start finds.
 func (e *explorer) enumerate() {
 	p, all := e.p, &e.enumeration
-	if p.Rows.Len() > mostEnumerated || len(e.Anchors) > 0 || !e.isOpen() || !all.load(e.w, p) {
+	if p.Rows.Len() > mostEnumerated || len(e.Anchors) > 0 || !e.goesOn() || !all.load(e.w, p) {
 		return
 	}
 	if all.extend(0, 0); math.IsInf(all.least, 1) {

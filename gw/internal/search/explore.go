@@ -35,7 +35,7 @@ func (e *explorer) explore() {
 		e.findPiece()
 	}
 	switch {
-	case !e.isOpen():
+	case !e.goesOn():
 	case e.SingleStart || p.Temperature >= convexHeat*p.Spread:
 		e.anneal()
 		return
@@ -47,15 +47,15 @@ func (e *explorer) explore() {
 		(&scout{explorer: e}).run()
 		e.followFeatures()
 	}
-	if p.Temperature == 0 && e.isOpen() {
+	if p.Temperature == 0 && e.goesOn() {
 		e.enumerate()
 		orders.followUp()
 		e.persist()
 	}
 }
 
-// isOpen reports whether another of the default starts could do better, and there is time for it.
-func (e *explorer) isOpen() bool { return !e.settled && e.contest.isOpen() }
+// goesOn reports whether another of the default starts could do better, and there is time for it.
+func (e *explorer) goesOn() bool { return !e.settled && e.isOpen() }
 
 func (e *explorer) findPrior() {
 	w, p, guided := e.w, e.p, isNetwork(e.p) && !e.SingleStart
@@ -74,7 +74,7 @@ func (e *explorer) findPrior() {
 
 // anneal runs the single start, at most once: p·qᵀ, with noise if a symmetry could hold it on a saddle.
 func (e *explorer) anneal() {
-	if e.annealed || !e.isOpen() {
+	if e.annealed || !e.goesOn() {
 		return
 	}
 	e.annealed = true
@@ -112,7 +112,7 @@ func (e *explorer) descend(it *transport.Iterate, from mirror.Start) error {
 // It may still be all that tells the basins of a symmetric shape apart.
 func (e *explorer) followFeatures() {
 	w, p := e.w, e.p
-	if p.LinearSpread <= finestScale*p.Size || p.LinearSpread > faintShare*p.Spread || len(e.Anchors) > 0 || !e.isOpen() {
+	if p.LinearSpread <= finestScale*p.Size || p.LinearSpread > faintShare*p.Spread || len(e.Anchors) > 0 || !e.goesOn() {
 		return
 	}
 	defer w.Release(w.Mark())

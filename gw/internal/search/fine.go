@@ -66,7 +66,7 @@ func (e *explorer) finishFinely(it *transport.Iterate, err error, starts tally) 
 	w, p := e.w, e.p
 	e.finish(it, err, starts)
 	fine := p.Headroom(it.Value)
-	if err != nil || p.Temperature > 0 || !e.contest.isOpen() || fine >= fineScale*p.Size || fine <= finestScale*p.Size || math.Abs(fine-e.lastFine) <= agreement*fine {
+	if err != nil || p.Temperature > 0 || !e.isOpen() || fine >= fineScale*p.Size || fine <= finestScale*p.Size || math.Abs(fine-e.lastFine) <= agreement*fine {
 		return
 	}
 	melts, cools := e.mustMelt || p.Sides.AreRelaxed() || p.Cols.Len() <= mostUnsummarised, !isResolved(w, p, fine)

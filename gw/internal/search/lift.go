@@ -115,7 +115,7 @@ func (s *scout) onSummary() {
 	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range finalists[:len(basins)] {
-		if f.Score < s.promise-gap*p.Headroom(s.promise)-noise || !s.isOpen() || rival && !s.couldWin(f.Score, gap) {
+		if f.Score < s.promise-gap*p.Headroom(s.promise)-noise || !s.goesOn() || rival && !s.couldWin(f.Score, gap) {
 			return
 		}
 		it := s.begin()

@@ -23,7 +23,7 @@ func (e *explorer) annealNetwork(it *transport.Iterate) error {
 // heat than it formed at, and that melts only the parts which the prior led astray. Thin networks melt whole.
 func (e *explorer) reheatNetwork() {
 	w, p := e.w, e.p
-	if len(e.Anchors) > 0 || !e.isOpen() || p.Headroom(e.best.Value) < leastReheated*p.Size {
+	if len(e.Anchors) > 0 || !e.goesOn() || p.Headroom(e.best.Value) < leastReheated*p.Size {
 		return
 	}
 	defer w.Release(w.Mark())

@@ -48,7 +48,7 @@ func findLikeness(e *explorer) (l likeness) {
 
 // try enters an order if it leaves less than a headroom.
 func (l *likeness) try(o order, within float64) {
-	if l.headrooms[o] < within && l.isOpen() {
+	if l.headrooms[o] < within && l.goesOn() {
 		l.headrooms[o] = math.Inf(1)
 		l.enterFinely(func(it *transport.Iterate) error {
 			l.arrange(o)

@@ -13,7 +13,7 @@ import (
 // best plan and then from shuffled ones, with an effort that grows with what is unexplained.
 func (e *explorer) persist() {
 	p := e.p
-	if !e.rugged || !e.swaps || !e.polisher.swapper.CanSwap() || len(e.Anchors) > 0 || !e.isOpen() {
+	if !e.rugged || !e.swaps || !e.polisher.swapper.CanSwap() || len(e.Anchors) > 0 || !e.goesOn() {
 		return
 	}
 	// The rows' means explain the same under any good plan, and do not count.
@@ -23,7 +23,7 @@ func (e *explorer) persist() {
 	patience := int(patiencePerPoint * n)
 	var random rand.PCG
 	random.Seed(e.Seed, 0)
-	for first, end := true, e.w.Tally.Swaps+int(effort); e.w.Tally.Swaps+patience < end && e.isOpen(); first = false {
+	for first, end := true, e.w.Tally.Swaps+int(effort); e.w.Tally.Swaps+patience < end && e.goesOn(); first = false {
 		end -= patience / 2
 		e.enter(func(it *transport.Iterate) error {
 			it.CopyFrom(&e.w.Team, e.best)

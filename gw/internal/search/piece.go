@@ -11,7 +11,7 @@ import (
 // points those are, but seeds grown on all points can.
 func (e *explorer) findPiece() {
 	w, p := e.w, e.p
-	if p.Sides.Rows.IsRelaxed() == p.Sides.Cols.IsRelaxed() || p.Rows.Len() > mostGrown || p.Temperature > 0 && !p.IsCold() || len(e.Anchors) > 0 || !e.isOpen() {
+	if p.Sides.Rows.IsRelaxed() == p.Sides.Cols.IsRelaxed() || p.Rows.Len() > mostGrown || p.Temperature > 0 && !p.IsCold() || len(e.Anchors) > 0 || !e.goesOn() {
 		return
 	}
 	defer w.Release(w.Mark())

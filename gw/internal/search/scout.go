@@ -50,7 +50,7 @@ func (s *scout) run() {
 		swapper.Open(w, small)
 	}
 	s.promise = math.Inf(-1)
-	for s.round = 0; s.isOpen() && s.wantsRound(); s.round++ {
+	for s.round = 0; s.goesOn() && s.wantsRound(); s.round++ {
 		mark := w.Mark()
 		if summarised {
 			s.onSummary()
