@@ -151,3 +151,11 @@ func TestFarCentresAreNotOfferedAgain(t *testing.T) {
 	}
 	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 18_000) // about 22,000 with every offer
 }
+
+func TestManyLightInputsNeedOnlySearchesApart(t *testing.T) {
+	const count, n = 24, 12
+	job := newJob(t, shapes(5, count, n), n, nil, 0)
+	_, err := job.Barycenter(t.Context(), testkit.Equal(count), average.State{})
+	testkit.OK(t, err)
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1500) // about 1700 with whole searches too
+}

@@ -1,10 +1,17 @@
 package search_test
 
 import (
+	"cmp"
+	"math"
 	"testing"
 
+	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/lanes"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/search"
+	"github.com/gromov/gromov/gw/internal/stop"
+	"github.com/gromov/gromov/gw/internal/swap"
 	"github.com/gromov/gromov/gw/internal/testkit"
 )
 
@@ -32,4 +39,31 @@ func TestLiftedBasinsThatTrailStopAfterOneStep(t *testing.T) {
 
 func TestRoughSearchLiftsOneBasin(t *testing.T) {
 	testkit.AtMost(t, "multiply-adds", effort(t, 50, 50, search.Options{Rough: true}).Single, effort(t, 50, 50, search.Options{}).Single*3/4)
+}
+
+func TestOneDescentBeginsAtTheScreenedVertex(t *testing.T) {
+	testkit.AtMost(t, "rows priced exactly", effort(t, 18, 15, search.Options{}).Priced, 2000) // about 5700 from the potentials alone
+}
+
+func TestNoTradeIsLeftThatGainsMuch(t *testing.T) {
+	r, w := testkit.Random(7), testkit.Workspace(t)
+	for range 40 {
+		p, it := testkit.Pose(t, testkit.Skewed(r, 14), testkit.Skewed(r, 11), 0)
+		_, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
+		dense, swapper, gain := problem.WriteOut(w, p), new(swap.Swapper), p.Take(w)
+		testkit.OK(t, cmp.Or(err, p.Evaluate(w, it, gain)))
+		swapper.Open(w, &dense)
+		testkit.AtMost(t, "the best trade's share of the headroom", swapper.BestTrade(p.ArcsOf(it), gain).Rise/p.Headroom(it.Value), 1.1e-3)
+	}
+}
+
+func TestLargeColdProblemsHaveNoStartBeyondTheLanes(t *testing.T) {
+	r := testkit.Random(8)
+	strip := func(n int) geometry.Input {
+		return geometry.Input{N: n, Points: testkit.Table(n, 2, func(_, axis int) float64 { return math.Pow(r.Float64(), 2) / float64(1+2*axis) })}
+	}
+	p, it := testkit.Pose(t, strip(140), strip(130), 1e-5)
+	result, err := new(search.Solver).Solve(testkit.Workspace(t), p, it, search.Options{Rule: stop.Rule{Tolerance: 1e-3, MaxIterations: 1000}})
+	testkit.OK(t, err)
+	testkit.AtMost(t, "starts", result.Starts, lanes.Count)
 }

@@ -16,8 +16,8 @@ type explorer struct {
 	prior     mem.Matrix // of annealing; no rows if there is none
 	rugged    bool       // no few directions hold the spaces
 	lastFine  float64    // the headroom that was last annealed finely
-	mustMelt  bool       // the last annealing could not melt any far clusters
-	hasMelted bool       // one has
+	mustMelt  bool       // the last annealing left far clusters to be melted after a descent
+	hasMelted bool       // some annealing has melted far clusters
 	alike     bool       // the means of the spaces' relations agree better than those of two samples of one shape
 	settled   bool       // further default starts could only find the best plan again
 	annealed  bool       // the single start has run
