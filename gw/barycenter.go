@@ -19,8 +19,8 @@ type BarycenterOptions struct {
 	Lambda []float64
 	// Weights is the barycenter's histogram; nil weighs its points equally.
 	Weights []float64
-	// Start (n×n) and StartFeatures (n×d) begin the search. What is nil is drawn from the inputs
-	// with the greatest Lambda. StartFeatures and FixFeatures need FeatureWeight > 0.
+	// Start (n×n) and StartFeatures (n×d) begin the search. What is nil is drawn from an input
+	// of the greatest Lambda. StartFeatures and FixFeatures need FeatureWeight > 0.
 	Start, StartFeatures []float64
 	// FixStructure and FixFeatures hold that part at its start.
 	FixStructure, FixFeatures bool

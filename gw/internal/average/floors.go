@@ -2,8 +2,9 @@ package average
 
 import "math"
 
-// Under the square loss a plan's discrepancy is a squared distance. So if a centre moves by δ, no objective
-// falls from f to below f − 2δ·√f, and most inputs need no new offer (Elkan, 2003).
+// Under the square loss a plan's discrepancy is a squared distance. So if a centre moves by δ, no plan's objective
+// falls from f to below f − 2δ·√f, and most inputs need no new offer (Elkan, 2003). A floor is only as sure as
+// the search that gave f: it is no bound if that missed a better plan.
 
 // shift returns that δ between two barycenters, or +Inf under another loss.
 func (j *Job) shift(from, to *State) float64 {

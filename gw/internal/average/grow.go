@@ -12,13 +12,34 @@ import (
 )
 
 // firstRound is round for a state that may lack any part. It never writes to from, which is the caller's.
+func (r *run) firstRound(from State, aim mirror.Aim) (state State, unfinished, err error) {
+	order := typicalFirst(r.Inputs, r.lambda, r.active)
+	r.staleness = staleness{r.searchDue(&from, order[0]), r.lambda[order[0]]}
+	state, unfinished, err = r.grow(from, order, aim)
+	// The start leaves its mark if there are only two inputs, or if a part that is drawn from it stays fixed.
+	// The input with most structure may then do better than the typical one.
+	lasts := from.C == nil && (len(order) == 2 || r.FixStructure) || from.Features == nil && r.FixFeatures
+	other := richest(r.Inputs, r.lambda, order)
+	if err != nil || !lasts || !r.isStale() || other == 0 {
+		return state, unfinished, err
+	}
+	order[0], order[other] = order[other], order[0]
+	rival, failure, err := r.grow(from, order, aim)
+	switch {
+	case err != nil:
+		return state, nil, err
+	case rival.Objective < state.Objective:
+		return rival, failure, nil
+	}
+	return state, unfinished, r.prepare(&state, "barycenter")
+}
+
+// grow is the first round from the first input of an order.
 //
 // Plans line the inputs up by their likeness to the start, and no one input suits them all. So a barycenter
 // without a start grows: a few inputs at a time are coupled to the average of those before them, as in the
 // progressive alignment of sequences (Feng and Doolittle, 1987).
-func (r *run) firstRound(from State, aim mirror.Aim) (state State, unfinished, err error) {
-	order := r.typicalFirst()
-	r.staleness = staleness{r.searchDue(&from, order[0]), r.lambda[order[0]]}
+func (r *run) grow(from State, order []int, aim mirror.Aim) (state State, unfinished, err error) {
 	grows := r.isStale() && from.C == nil && !r.FixStructure
 	if err := r.start(&from, order[0]); err != nil {
 		return State{C: from.C, Features: from.Features}, nil, err
@@ -57,24 +78,34 @@ func (r *run) searchDue(from *State, typical int) finding {
 }
 
 // typicalFirst returns the active inputs by falling λ, and among equals by how near their moments are to the mean.
-func (r *run) typicalFirst() []int {
+func typicalFirst(inputs []*geometry.Space, lambda []float64, active []int) []int {
 	var mean [3]float64
-	for _, s := range r.active {
-		for k, moment := range momentsOf(r.Inputs[s]) {
-			mean[k] += r.lambda[s] * moment
+	for _, s := range active {
+		for k, moment := range momentsOf(inputs[s]) {
+			mean[k] += lambda[s] * moment
 		}
 	}
-	gaps := make([]float64, len(r.Inputs))
-	for _, s := range r.active {
-		for k, moment := range momentsOf(r.Inputs[s]) {
+	gaps := make([]float64, len(inputs))
+	for _, s := range active {
+		for k, moment := range momentsOf(inputs[s]) {
 			gaps[s] = math.Hypot(gaps[s], moment-mean[k])
 		}
 	}
 	// Two inputs of equal λ are equally far from their mean, and rounding must not choose between them.
 	widest := slices.Max(gaps)
-	return slices.SortedStableFunc(slices.Values(r.active), func(a, b int) int {
-		return cmp.Or(cmp.Compare(r.lambda[b], r.lambda[a]), cmp.Compare(float32(gaps[a]/widest), float32(gaps[b]/widest)))
+	return slices.SortedStableFunc(slices.Values(active), func(a, b int) int {
+		return cmp.Or(cmp.Compare(lambda[b], lambda[a]), cmp.Compare(float32(gaps[a]/widest), float32(gaps[b]/widest)))
 	})
+}
+
+// richest returns the place in that order of the input with most structure, among those of greatest λ.
+func richest(inputs []*geometry.Space, lambda []float64, order []int) (place int) {
+	for k, s := range order {
+		if lambda[s] == lambda[order[0]] && momentsOf(inputs[s])[1] > momentsOf(inputs[order[place]])[1] {
+			place = k
+		}
+	}
+	return place
 }
 
 // momentsOf returns the lengths of an input's matrix along three orthogonal parts, which no plan changes:

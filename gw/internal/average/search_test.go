@@ -157,5 +157,18 @@ func TestManyLightInputsNeedOnlySearchesApart(t *testing.T) {
 	job := newJob(t, shapes(5, count, n), n, nil, 0)
 	_, err := job.Barycenter(t.Context(), testkit.Equal(count), average.State{})
 	testkit.OK(t, err)
-	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1500) // about 1700 with whole searches too
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1500) // about 2900 with whole searches too
+}
+
+func TestTwoInputsAreBothTriedAsStarts(t *testing.T) {
+	const n, trials = 6, 20
+	objective := 0.0
+	for seed := range uint64(trials) {
+		job := newJob(t, shapes(seed, 2, 2*n+1), n, nil, 0)
+		job.FixStructure = seed%2 == 0
+		state, err := job.Barycenter(t.Context(), testkit.Equal(2), average.State{})
+		testkit.OK(t, err)
+		objective += state.Objective / trials
+	}
+	testkit.AtMost(t, "the mean objective", objective, 0.0267) // about 0.027 from one start
 }

@@ -10,7 +10,7 @@ const (
 	// momentum saves a third of the rounds at ε > 0. At 0.9 it overshoots, and loses that again.
 	momentum = 0.7
 	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter moves too
-	// little for another to find more. After a search apart that gains apartDecrease, another finds about a tenth.
+	// little for another to find more. After a search apart that gains apartDecrease, the next gains about a tenth of that.
 	staleDecrease, apartDecrease = 1e-3, 1e-2
 	// A plan that is 1% high raises the objective by staleDecrease if its λ is lightInput.
 	lightInput = 0.1
