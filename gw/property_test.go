@@ -118,23 +118,28 @@ func TestPointsStandForTheirMatrix(t *testing.T) {
 	})
 }
 
+func randomProblem(seed int, backends []kernels.Backend) (a, b gw.Space, opt gw.Options) {
+	random := seeded(uint64(seed))
+	largest, unit := []int{3, 8, 8, 20, 20, 40, 80}[random.IntN(7)], math.Pow(10, 30*random.NormFloat64())
+	a, b = anySpace(random, allFamilies, largest), anySpace(random, allFamilies, largest)
+	if seed%2 == 0 {
+		a, b = scaled(a, unit), scaled(b, unit*math.Exp(random.NormFloat64()))
+	}
+	// The slowest backend gets the smaller problems.
+	opt.Backend = backends[max(seed%len(backends), min(largest/40, len(backends)-1))]
+	if seed%3 > 0 {
+		opt.RelativeEpsilon = math.Pow(10, 3-9*math.Pow(random.Float64(), 1.5))
+	}
+	return a, b, opt
+}
+
 func TestRandomProblemsEndFeasible(t *testing.T) {
 	t.Parallel()
 	var solver gw.Solver
 	backends, unfinished := kernels.Available(), 0
 	count := testenv.Pick(100, 10000)
 	for seed := range count {
-		random := seeded(uint64(seed))
-		largest, unit := []int{3, 8, 8, 20, 20, 40, 80}[random.IntN(7)], math.Pow(10, 30*random.NormFloat64())
-		a, b := anySpace(random, allFamilies, largest), anySpace(random, allFamilies, largest)
-		if seed%2 == 0 {
-			a, b = scaled(a, unit), scaled(b, unit*math.Exp(random.NormFloat64()))
-		}
-		// The slowest backend gets the smaller problems.
-		opt := gw.Options{Backend: backends[max(seed%len(backends), min(largest/40, len(backends)-1))]}
-		if seed%3 > 0 {
-			opt.RelativeEpsilon = math.Pow(10, 3-9*math.Pow(random.Float64(), 1.5))
-		}
+		a, b, opt := randomProblem(seed, backends)
 		stiff := opt.RelativeEpsilon > 0 && opt.RelativeEpsilon < 0.01
 		if stiff {
 			opt.MaxIterations = 1000 // to keep the test quick
@@ -147,8 +152,23 @@ func TestRandomProblemsEndFeasible(t *testing.T) {
 		}
 		checkFeasible(t, a, b, r.Plan)
 	}
-	// About 0.3% run out of their 1000 iterations. The rest of the bound allows for other roundings.
-	if most := 3 + count/250; unfinished > most {
+	// About 0.1% run out of their 1000 iterations. The rest of the bound allows for other roundings.
+	if most := 3 + count/500; unfinished > most {
 		t.Errorf("%d of %d problems, all with a relative ε below 0.01, did not converge; want at most %d", unfinished, count, most)
+	}
+}
+
+func TestDescentsKeepPaceAlongFlatValleys(t *testing.T) {
+	if testing.Short() {
+		t.Skip("thousands of iterations")
+	}
+	// These have near symmetries, such as a cycle's turning, that hardly change the objective.
+	iterations := 0
+	for _, seed := range []int{2020, 5167, 17501, 33970} {
+		a, b, opt := randomProblem(seed, []kernels.Backend{kernels.Generic})
+		iterations += solve(t, a, b, opt).Iterations
+	}
+	if iterations > 7000 { // about 4000, and 11,000 with a short history and a ghost that never fades
+		t.Errorf("%d iterations; want at most 7000", iterations)
 	}
 }

@@ -15,14 +15,14 @@ import (
 )
 
 // MaxDepth is the most iterates that a Mixer remembers.
-const MaxDepth = 5
+const MaxDepth = 8
 
 // Arrays is the number of vectors that each iterate takes.
 const Arrays = 3
 
 // leastPivot is the share of a direction's curvature that the younger ones must leave unexplained.
 // With less, the weights would be large and mostly noise.
-const leastPivot = 1e-3
+const leastPivot = 1e-4
 
 // A Record is what the history keeps of an iterate.
 type Record[F kernels.Float] struct{ Position, Slope, Image []F }
@@ -31,9 +31,9 @@ type Record[F kernels.Float] struct{ Position, Slope, Image []F }
 type Mixer[F kernels.Float] struct {
 	positions, slopes, images kernels.Matrix[F]
 
-	used          int                         // rows written since Reset
-	count, newest int                         // the live rows end at newest
-	dots          [MaxDepth][MaxDepth]float64 // ⟨position i, slope j⟩, by row
+	used          int        // rows written since Reset
+	count, newest int        // the live rows end at newest
+	dots          mem.Matrix // ⟨position i, slope j⟩, by row
 	weights       [MaxDepth]F
 }
 
@@ -43,7 +43,7 @@ func (m *Mixer[F]) Reset(w *mem.Workspace, depth, n int) {
 	for i, rows := range [Arrays]*kernels.Matrix[F]{&m.positions, &m.slopes, &m.images} {
 		*rows = all.Slice(i*depth, (i+1)*depth, 0, n)
 	}
-	m.used, m.count, m.newest = 0, 0, depth-1
+	m.dots, m.used, m.count, m.newest = mem.TakeOperand[float64](w, depth, depth), 0, 0, depth-1
 }
 
 // Forget keeps only the newest iterates.
@@ -91,16 +91,16 @@ func (m *Mixer[F]) Push(t *kernels.Team) (leaving, arriving float64) {
 	now, dots, n := m.newest, m.weights[:m.used], m.slopes.Cols
 	kernels.MatVec(t, dots, m.slopes.Slice(0, m.used, 0, n), m.positions.Row(now))
 	for row, dot := range dots {
-		m.dots[now][row] = float64(dot)
+		m.dots.Row(now)[row] = float64(dot)
 	}
 	if m.count == 1 {
 		return 0, 0
 	}
 	kernels.MatVec(t, dots, m.positions.Slice(0, m.used, 0, n), m.slopes.Row(now))
 	for row, dot := range dots {
-		m.dots[row][now] = float64(dot)
+		m.dots.Row(row)[now] = float64(dot)
 	}
-	return m.dots[now][before] - m.dots[before][before], m.dots[now][now] - m.dots[before][now]
+	return m.dots.Row(now)[before] - m.dots.Row(before)[before], m.dots.Row(now)[now] - m.dots.Row(before)[now]
 }
 
 // Replace puts the iterate written to Next in the place of the newest, and moves the others as far. After a small
@@ -158,10 +158,10 @@ func (m *Mixer[F]) solve() (c [MaxDepth]float64) {
 	var own [MaxDepth]float64
 	now, n := m.newest, m.count
 	for i := 1; i < n; i++ {
-		dots := &m.dots[m.row(i)]
-		a[i][0] = dots[now] - m.dots[now][now]
+		dots := m.dots.Row(m.row(i))
+		a[i][0] = dots[now] - m.dots.Row(now)[now]
 		for j := 1; j < n; j++ {
-			a[i][j] = a[i][0] - dots[m.row(j)] + m.dots[now][m.row(j)]
+			a[i][j] = a[i][0] - dots[m.row(j)] + m.dots.Row(now)[m.row(j)]
 		}
 		own[i] = math.Abs(a[i][i])
 	}

@@ -35,6 +35,20 @@ func isExhausted[F kernels.Float](t *task) bool {
 	return mem.Single[F]() && resolution[F](t) > finestStep*t.damping
 }
 
+func (t *task) entries() float64 { return float64(t.p.Rows.Len()) * float64(t.p.Cols.Len()) }
+
+// ghost returns the mass that the mixer sees in an entry for each unit of x.
+func (t *task) ghost() float64 {
+	mass := ghostMass / (t.temperature * t.entries())
+	switch {
+	case t.p.Self.Exist(): // whose large gains would drown the slopes, and let jumps between corners pass for descents
+		return 0
+	case t.monitor.Iterations > slowSteps:
+		return fadedGhost * mass
+	}
+	return mass
+}
+
 // A descent iterates x ← x + damping·(Core(Reduce(Sinkhorn(Expand(x)))) − x) in one precision.
 type descent[F kernels.Float] struct {
 	*task
@@ -148,8 +162,6 @@ func (d *descent[F]) currentGain() kernels.Matrix[F] {
 	return d.gain
 }
 
-func (d *descent[F]) entries() float64 { return float64(d.plan.Rows) * float64(d.plan.Cols) }
-
 // A move describes the way from one plan to the next.
 type move struct {
 	change            float64 // its L1 length
@@ -171,11 +183,7 @@ func (d *descent[F]) record(again bool) (m move, err error) {
 	if err := t.Err(); err != nil {
 		return m, err
 	}
-	ghost := ghostMass / (d.temperature * d.entries())
-	if d.p.Self.Exist() { // whose large gains would drown the slopes, and let jumps between corners pass for descents
-		ghost = 0
-	}
-	kernels.Axpby(t, at.Position, 1, y.Data, ghost, d.x.Data)
+	kernels.Axpby(t, at.Position, 1, y.Data, d.ghost(), d.x.Data)
 	kernels.Axpby(t, at.Slope, 1, at.Image, -1, d.x.Data)
 	if again {
 		d.mixer.Replace(t)

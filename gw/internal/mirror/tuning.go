@@ -104,6 +104,9 @@ const (
 	// The mixer sees each entry with ghostMass/(n·m) more mass for each unit of its exponent. Without
 	// it, the mixer is blind to an exponent that must rise far before its entry shows in the plan.
 	ghostMass = 0.1
+	// A descent that is still going after slowSteps is creeping along a flat valley, as a cycle does while it turns.
+	// The ghost would drown that valley's curvature, and fades to a share of itself.
+	slowSteps, fadedGhost = 60, 1e-3
 	// The history takes at most historyPlans float64 plans, or leastHistory float64s if that is more. Beside that
 	// of corrections, it takes correctedHistoryPlans. It always has leastDepth iterates.
 	historyPlans, correctedHistoryPlans, leastHistory, leastDepth = 6, 2, 1 << 19, 2
