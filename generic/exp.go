@@ -82,7 +82,7 @@ func Gibbs[F Float](dst Matrix[F], sums []F, scale F, x Matrix[F], f, g []F, flo
 				t = scale*value + shift + g[j]
 			}
 			var entry F
-			if !(t <= 0) { // only beside an infinite entry
+			if !(t <= 0) { // a NaN, or an exponent that split does not take
 				entry = F(math.Exp(float64(t)))
 			} else if t >= floor {
 				k, power := split(float64(t))

@@ -17,7 +17,7 @@ func block[F Float](x []F, j int) *[Lanes]F { return (*[Lanes]F)(x[j*Lanes:]) }
 // together is the number of lanes whose sums stay in registers.
 const together = 4
 
-// group returns those from an index on.
+// group returns the entries of so many lanes, from an index on.
 func group[F Float](x []F, at int) *[together]F { return (*[together]F)(x[at : at+together]) }
 
 // LaneGibbs computes dst[i,j] = exp(max(t − peaks[i], floor)) in each lane, for t = scale·x[i,j] + g[j]
@@ -47,7 +47,7 @@ func LaneSweep[F Float](u, sums []F, x Matrix[F], p, v []F) {
 	for i := range x.Rows {
 		row, masses, factors := blocks(x.row(i)), block(p, i), block(u, i)
 		weights := blocks(v)[:len(row)]
-		for l := uint(0); l < Lanes-3; l += 4 {
+		for l := uint(0); l <= Lanes-together; l += together {
 			var s0, s1, s2, s3 F
 			for j := range row {
 				entry, weight := &row[j], &weights[j]
@@ -58,7 +58,7 @@ func LaneSweep[F Float](u, sums []F, x Matrix[F], p, v []F) {
 	}
 	factors := blocks(u)[:x.Rows]
 	for at := 0; at < x.Cols; at += together {
-		l, sum, next := uint(at)%Lanes&^3, group(sums, at), at
+		l, sum, next := uint(at)%Lanes&^(together-1), group(sums, at), at
 		s0, s1, s2, s3 := sum[0], sum[1], sum[2], sum[3]
 		for i := range factors {
 			entry, factor := group(x.Data, next), &factors[i]

@@ -82,7 +82,8 @@ func LaneScale[F Float](t *Team, x Matrix[F], u, v []F) {
 }
 
 // LanePour moves a mass from room to dst in each lane, until at most dust is left or there is no room. It fills
-// the entries in order of falling x[j] + g[j], which must be finite. It is one row of a greedy transport plan.
+// the entries in order of falling x[j] + g[j], which must be finite; among equals, backends may differ. It is one
+// row of a greedy transport plan.
 func LanePour[F Float](t *Team, dst, room, x, g []F, mass, dust float64) {
 	need(len(x)%Lanes == 0 && len(dst) == len(x) && len(room) == len(x) && len(g) == len(x) && dust >= 0, "LanePour")
 	switch k := t.Backend(); {

@@ -70,7 +70,8 @@ func (e *explorer) finishFinely(it *transport.Iterate, err error, starts tally) 
 		return
 	}
 	melts, cools := e.mustMelt || p.Sides.AreRelaxed() || p.Cols.Len() <= mostUnsummarised, !isResolved(w, p, fine)
-	// Where all points are alike, the plans that are this near an isometry differ only by a symmetry.
+	// Where the points' means are flat even beside this headroom, all points are alike, and the plans that are
+	// this near an isometry differ only by a symmetry.
 	e.settled = !cools && max(p.A.Rows.Variance, p.B.Rows.Variance) < flatMeans*fine/p.Size && !p.HasLinear()
 	if e.settled || !melts && !cools {
 		return

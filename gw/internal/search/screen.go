@@ -115,6 +115,9 @@ func (s *screening) open(basin lanes.Basin) candidate {
 	return c
 }
 
+// These bars are reached by every plan, and by none.
+var bothSides, rowsOnly = math.Inf(-1), math.Inf(1)
+
 // swap improves the swapper's plan and gives it to a candidate. It leaves the columns unless the rows reach a bar.
 func (s *screening) swap(c *candidate, bar float64) {
 	value, rise := s.swapper.Screen(s.effort, bar)
@@ -139,7 +142,7 @@ func (s *screening) swapBasins(all []candidate, basins []lanes.Basin) []candidat
 		}
 		all = append(all, s.open(basin))
 		if p.Temperature > 0 {
-			s.swap(&all[k], math.Inf(-1))
+			s.swap(&all[k], bothSides)
 		} else {
 			s.swap(&all[k], s.record)
 		}
@@ -170,7 +173,7 @@ func (s *screening) step(c *candidate) {
 	copy(plan.Data, c.plan)
 	s.operator.Gain(s.w, s.gain, s.small.Linear, plan)
 	s.pivot(c)
-	s.swap(c, math.Inf(1))
+	s.swap(c, rowsOnly)
 }
 
 // sharpen appends the leading lanes again, from the vertices that their own gains favour. Greedy vertices rank

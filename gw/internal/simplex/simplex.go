@@ -20,7 +20,7 @@ const (
 	dust, dustShare = totalMass >> 52, 1 << 20
 	// leastImprovement, times the largest potential, is more than rounding can add along a path.
 	leastImprovement = 0x1p-44
-	// repriceRatio is how far the potentials must shrink for a finer round of pivots to be worthwhile.
+	// repriceRatio is the factor by which the largest potential must shrink for a finer round of pivots to be worthwhile.
 	repriceRatio = 16
 	// pivotsPerPoll hides the cost of reading the clock.
 	pivotsPerPoll = 32
