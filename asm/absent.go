@@ -230,8 +230,8 @@ func LanePour(variant Variant, cols int, dst unsafe.Pointer, room unsafe.Pointer
 // Overrelax computes
 //
 //	next = q[j] / sums[j]
-//	v[j] = next·min(1 + excess·(next/v[j] − 1), 2)
-func Overrelax(variant Variant, n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64) {
+//	v[j] = next·min(1 + excess·(next/v[j] − 1), most)
+func Overrelax(variant Variant, n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64) {
 	panic("asm: not in this build")
 }
 

@@ -3338,9 +3338,9 @@ DATA elementfff0000000000000_AVX512F64<>+0(SB)/8, $0xfff0000000000000
 DATA elementfff0000000000000_AVX512F64<>+8(SB)/8, $0xfff0000000000000
 GLOBL elementfff0000000000000_AVX512F64<>(SB), RODATA|NOPTR, $16
 
-// func overrelaxAVX2F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+// func overrelaxAVX2F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·overrelaxAVX2F32(SB), NOSPLIT, $0-40
+TEXT ·overrelaxAVX2F32(SB), NOSPLIT, $0-48
 	MOVQ         v+8(FP), AX
 	MOVQ         q+16(FP), CX
 	MOVQ         sums+24(FP), DX
@@ -3349,7 +3349,9 @@ TEXT ·overrelaxAVX2F32(SB), NOSPLIT, $0-40
 	VBROADCASTSS X0, Y0
 	VMOVUPS      splat3f800000_AVX2F32<>+0(SB), Y1
 	VSUBPS       Y0, Y1, Y1
-	VMOVUPS      splat40000000_AVX2F32<>+0(SB), Y2
+	VMOVSD       most+40(FP), X2
+	VCVTSD2SS    X2, X2, X2
+	VBROADCASTSS X2, Y2
 	MOVQ         n+0(FP), BX
 	ANDQ         $0x00000007, BX
 	VMOVQ        BX, X3
@@ -3414,21 +3416,15 @@ skip5:
 	VZEROUPPER
 	RET
 
-DATA splat40000000_AVX2F32<>+0(SB)/8, $0x4000000040000000
-DATA splat40000000_AVX2F32<>+8(SB)/8, $0x4000000040000000
-DATA splat40000000_AVX2F32<>+16(SB)/8, $0x4000000040000000
-DATA splat40000000_AVX2F32<>+24(SB)/8, $0x4000000040000000
-GLOBL splat40000000_AVX2F32<>(SB), RODATA|NOPTR, $32
-
 DATA indices_AVX2F32<>+0(SB)/8, $0x0000000100000000
 DATA indices_AVX2F32<>+8(SB)/8, $0x0000000300000002
 DATA indices_AVX2F32<>+16(SB)/8, $0x0000000500000004
 DATA indices_AVX2F32<>+24(SB)/8, $0x0000000700000006
 GLOBL indices_AVX2F32<>(SB), RODATA|NOPTR, $32
 
-// func overrelaxAVX2F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+// func overrelaxAVX2F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·overrelaxAVX2F64(SB), NOSPLIT, $0-40
+TEXT ·overrelaxAVX2F64(SB), NOSPLIT, $0-48
 	MOVQ         v+8(FP), AX
 	MOVQ         q+16(FP), CX
 	MOVQ         sums+24(FP), DX
@@ -3436,7 +3432,8 @@ TEXT ·overrelaxAVX2F64(SB), NOSPLIT, $0-40
 	VBROADCASTSD X0, Y0
 	VMOVUPS      splat3ff0000000000000_AVX2F64<>+0(SB), Y1
 	VSUBPD       Y0, Y1, Y1
-	VMOVUPS      splat4000000000000000_AVX2F64<>+0(SB), Y2
+	VMOVSD       most+40(FP), X2
+	VBROADCASTSD X2, Y2
 	MOVQ         n+0(FP), BX
 	ANDQ         $0x00000003, BX
 	VMOVQ        BX, X3
@@ -3501,21 +3498,15 @@ skip5:
 	VZEROUPPER
 	RET
 
-DATA splat4000000000000000_AVX2F64<>+0(SB)/8, $0x4000000000000000
-DATA splat4000000000000000_AVX2F64<>+8(SB)/8, $0x4000000000000000
-DATA splat4000000000000000_AVX2F64<>+16(SB)/8, $0x4000000000000000
-DATA splat4000000000000000_AVX2F64<>+24(SB)/8, $0x4000000000000000
-GLOBL splat4000000000000000_AVX2F64<>(SB), RODATA|NOPTR, $32
-
 DATA indices_AVX2F64<>+0(SB)/8, $0x0000000000000000
 DATA indices_AVX2F64<>+8(SB)/8, $0x0000000000000001
 DATA indices_AVX2F64<>+16(SB)/8, $0x0000000000000002
 DATA indices_AVX2F64<>+24(SB)/8, $0x0000000000000003
 GLOBL indices_AVX2F64<>(SB), RODATA|NOPTR, $32
 
-// func overrelaxAVX512F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+// func overrelaxAVX512F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 // Requires: AVX, AVX512F, BMI2
-TEXT ·overrelaxAVX512F32(SB), NOSPLIT, $0-40
+TEXT ·overrelaxAVX512F32(SB), NOSPLIT, $0-48
 	MOVQ         v+8(FP), AX
 	MOVQ         q+16(FP), CX
 	MOVQ         sums+24(FP), DX
@@ -3524,7 +3515,9 @@ TEXT ·overrelaxAVX512F32(SB), NOSPLIT, $0-40
 	VBROADCASTSS X0, Z0
 	VBROADCASTSS element3f800000_AVX512F32<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z1
-	VBROADCASTSS element40000000_AVX512F32<>+0(SB), Z2
+	VMOVSD       most+40(FP), X2
+	VCVTSD2SS    X2, X2, X2
+	VBROADCASTSS X2, Z2
 	MOVQ         n+0(FP), BX
 	ANDQ         $0x0000000f, BX
 	MOVQ         $-1, SI
@@ -3589,12 +3582,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-DATA element40000000_AVX512F32<>+0(SB)/8, $0x4000000040000000
-GLOBL element40000000_AVX512F32<>(SB), RODATA|NOPTR, $8
-
-// func overrelaxAVX512F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+// func overrelaxAVX512F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 // Requires: AVX, AVX512F, BMI2
-TEXT ·overrelaxAVX512F64(SB), NOSPLIT, $0-40
+TEXT ·overrelaxAVX512F64(SB), NOSPLIT, $0-48
 	MOVQ         v+8(FP), AX
 	MOVQ         q+16(FP), CX
 	MOVQ         sums+24(FP), DX
@@ -3602,7 +3592,8 @@ TEXT ·overrelaxAVX512F64(SB), NOSPLIT, $0-40
 	VBROADCASTSD X0, Z0
 	VBROADCASTSD element3ff0000000000000_AVX512F64<>+0(SB), Z1
 	VSUBPD       Z0, Z1, Z1
-	VBROADCASTSD element4000000000000000_AVX512F64<>+0(SB), Z2
+	VMOVSD       most+40(FP), X2
+	VBROADCASTSD X2, Z2
 	MOVQ         n+0(FP), BX
 	ANDQ         $0x00000007, BX
 	MOVQ         $-1, SI
@@ -3666,7 +3657,3 @@ skip3:
 skip5:
 	VZEROUPPER
 	RET
-
-DATA element4000000000000000_AVX512F64<>+0(SB)/8, $0x4000000000000000
-DATA element4000000000000000_AVX512F64<>+8(SB)/8, $0x4000000000000000
-GLOBL element4000000000000000_AVX512F64<>(SB), RODATA|NOPTR, $16

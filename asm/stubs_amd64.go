@@ -897,33 +897,33 @@ func lanePourAVX512F64(cols int, dst unsafe.Pointer, room unsafe.Pointer, x unsa
 // Overrelax computes
 //
 //	next = q[j] / sums[j]
-//	v[j] = next·min(1 + excess·(next/v[j] − 1), 2)
+//	v[j] = next·min(1 + excess·(next/v[j] − 1), most)
 //
 //go:noinline
-func Overrelax(variant Variant, n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64) {
+func Overrelax(variant Variant, n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64) {
 	switch variant {
 	case AVX2F32:
-		overrelaxAVX2F32(n, v, q, sums, excess)
+		overrelaxAVX2F32(n, v, q, sums, excess, most)
 	case AVX2F64:
-		overrelaxAVX2F64(n, v, q, sums, excess)
+		overrelaxAVX2F64(n, v, q, sums, excess, most)
 	case AVX512F32:
-		overrelaxAVX512F32(n, v, q, sums, excess)
+		overrelaxAVX512F32(n, v, q, sums, excess, most)
 	default:
-		overrelaxAVX512F64(n, v, q, sums, excess)
+		overrelaxAVX512F64(n, v, q, sums, excess, most)
 	}
 }
 
 //go:noescape
-func overrelaxAVX2F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+func overrelaxAVX2F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 
 //go:noescape
-func overrelaxAVX2F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+func overrelaxAVX2F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 
 //go:noescape
-func overrelaxAVX512F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+func overrelaxAVX512F32(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 
 //go:noescape
-func overrelaxAVX512F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64)
+func overrelaxAVX512F64(n int, v unsafe.Pointer, q unsafe.Pointer, sums unsafe.Pointer, excess float64, most float64)
 
 // SparseMul computes
 //

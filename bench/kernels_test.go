@@ -192,7 +192,7 @@ func BenchmarkLanes(b *testing.B) {
 			{"LaneScale", entries, func(t *Team) { LaneScale(t, x, ones, ones) }},
 			{"LanePour", n * Lanes, func(t *Team) { copy(sums, ones); LanePour(t, u, sums, p, v, 1.5, 0) }},
 			{"LaneMul", entries, func(t *Team) { LaneMul(t, dst, x, square) }},
-			{"Overrelax", n * Lanes, func(t *Team) { Overrelax(t, scaling, v, v, 0.5) }},
+			{"Overrelax", n * Lanes, func(t *Team) { Overrelax(t, scaling, v, v, 0.5, 2) }},
 		})
 	}
 }

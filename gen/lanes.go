@@ -49,8 +49,8 @@ var laneKernels = []kernel{
 	},
 	{
 		name:    "Overrelax",
-		formula: "next = q[j] / sums[j]\nv[j] = next·min(1 + excess·(next/v[j] − 1), 2)",
-		params:  "n int, v ptr, q ptr, sums ptr, excess float64",
+		formula: "next = q[j] / sums[j]\nv[j] = next·min(1 + excess·(next/v[j] − 1), most)",
+		params:  "n int, v ptr, q ptr, sums ptr, excess float64, most float64",
 		body:    overrelax,
 	},
 }
@@ -236,7 +236,7 @@ func lanePour(e *emitter) {
 
 func overrelax(e *emitter) {
 	v, q, sums, excess := e.word("v"), e.word("q"), e.word("sums"), e.scalar("excess")
-	rest, most := e.sub(e.register(e.constant(1)), excess), e.register(e.constant(2))
+	rest, most := e.sub(e.register(e.constant(1)), excess), e.scalar("most")
 	e.span("n").each(2, func(c chunk) {
 		next := e.div(c.load(q), c.source(sums))
 		c.store(e.mul(next, e.atMost(e.horner(e.div(next, c.source(v)), excess, rest), most)), v)

@@ -116,10 +116,10 @@ func LanePour[F Float](dst, room, x, g []F, mass, dust F) {
 	}
 }
 
-// Overrelax computes v[j] = next·min(1 + excess·(next/v[j] − 1), 2), for next = q[j] / sums[j].
-func Overrelax[F Float](v, q, sums []F, excess F) {
+// Overrelax computes v[j] = next·min(1 + excess·(next/v[j] − 1), most), for next = q[j] / sums[j].
+func Overrelax[F Float](v, q, sums []F, excess, most F) {
 	for j := range v {
 		next := q[j] / sums[j]
-		v[j] = next * min(1-excess+excess*(next/v[j]), 2)
+		v[j] = next * min(1-excess+excess*(next/v[j]), most)
 	}
 }

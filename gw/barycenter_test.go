@@ -142,14 +142,17 @@ func TestBarycenterOfDistancesIsNeverNegative(t *testing.T) {
 }
 
 func TestRandomStartLeavesNoPoorPlan(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(30) {
 		random := seeded(seed)
 		inputs := []gw.Space{planar(random, 20), planar(random, 25), planar(random, 18)}
 		r := average(t, inputs, 15, gw.BarycenterOptions{Start: heavyTailed(random, 15).C})
+		least := 0.0
 		for s, input := range inputs {
-			if cold := solve(t, r.Space, input, gw.Options{}).Discrepancy; r.Discrepancies[s] > 1.001*cold {
-				t.Fatalf("seed %d: input %d has %g, and a fresh solve %g", seed, s, r.Discrepancies[s], cold)
-			}
+			least += min(r.Discrepancies[s], solve(t, r.Space, input, gw.Options{}).Discrepancy) / float64(len(inputs))
+		}
+		// Searches end once they lower the objective by less than a thousandth.
+		if r.Objective > 1.001*least {
+			t.Fatalf("seed %d: the objective is %g, and %g with fresh solves", seed, r.Objective, least)
 		}
 	}
 }

@@ -72,6 +72,10 @@ func Convert[To, From Float](t *Team, dst Matrix[To], x Matrix[From]) {
 func Transpose[F Float](t *Team, dst, x Matrix[F]) {
 	need(x.valid() && dst.has(x.Cols, x.Rows), "Transpose")
 	const side = 64
+	if 0 < x.Rows && 0 < x.Cols && x.Rows*x.Cols <= side*side {
+		transpose(t.Backend(), &dst, &x)
+		return
+	}
 	var s split
 	s.over(t, dst.Rows, dst.Cols)
 	s.step = roundUp(s.step, side/2)

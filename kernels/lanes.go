@@ -116,15 +116,16 @@ func LaneMul[F Float](t *Team, dst, x, b Matrix[F]) {
 }
 
 // Overrelax is [Balance] with momentum. It moves v to next = q/sums and then further, by the factor
-// 1 + excess·(next/v − 1) but at most 2. With an excess near ½, Sinkhorn needs about half the sweeps.
-func Overrelax[F Float](t *Team, v, q, sums []F, excess float64) {
+// 1 + excess·(next/v − 1) but no more than most. With an excess near ½, Sinkhorn needs about half the
+// sweeps. Above 1, the factor could be negative.
+func Overrelax[F Float](t *Team, v, q, sums []F, excess, most float64) {
 	need(len(q) == len(v) && len(sums) == len(v), "Overrelax")
 	var s split
 	for s.over(t, len(v), 1); s.next(); {
 		if k, v, q, sums := t.Backend(), v[s.lo:s.hi], q[s.lo:s.hi], sums[s.lo:s.hi]; k == Generic {
-			generic.Overrelax(v, q, sums, F(excess))
+			generic.Overrelax(v, q, sums, F(excess), F(most))
 		} else {
-			asm.Overrelax(variant[F](k), len(v), out(v), in(q), in(sums), excess)
+			asm.Overrelax(variant[F](k), len(v), out(v), in(q), in(sums), excess, most)
 		}
 	}
 }

@@ -94,10 +94,10 @@ func checkLanePour[F Float](r *rig[F], _, m int) {
 func checkOverrelax[F Float](r *rig[F], _, m int) {
 	v, q, sums := r.vector(m, 0.1, 1), r.vector(m, 0.1, 1), r.vector(m, 0.2, 2)
 	before := append([]F(nil), v...)
-	Overrelax(r.team, v, q, sums, 0.25)
+	Overrelax(r.team, v, q, sums, 0.25, 1.5)
 	for j, got := range v {
 		next := float64(q[j]) / float64(sums[j])
-		r.near("Overrelax", got, next*min(0.75+0.25*next/float64(before[j]), 2), next)
+		r.near("Overrelax", got, next*min(0.75+0.25*next/float64(before[j]), 1.5), next)
 	}
 }
 

@@ -123,41 +123,39 @@ func (a *axes) strengths(other *axes) (p pairing) {
 	return p
 }
 
-// pairingOf returns a start by its number. Near a minimum, a plan maps leading directions to each other up
-// to sign and order, so most lanes try one such map each. The last of the first round is p·qᵀ, where the
-// paper's iteration begins, and the others are random.
-func pairingOf(lane int, strengths *pairing, random *rand.PCG) (p pairing) {
+// write puts a start's pairing, times a factor, in its lane of an interleaved matrix of zeros. p holds the strengths.
+//
+// Near a minimum, a plan maps leading directions to each other up to sign and order, so most starts try one such map
+// each. The last of the first round is p·qᵀ, where the paper's iteration begins, and the others are random.
+func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64, random *rand.PCG) {
 	const reflections, exchanges = 8, 4
+	lane, square := start%Count, 0.0
 	switch {
-	case lane < reflections+exchanges:
+	case start < reflections+exchanges:
 		partners := [...]int{0, 1, 2}
-		if lane >= reflections {
+		if start >= reflections {
 			partners = [...]int{1, 0, 2}
 		}
-		for k, partner := range partners {
-			p[k][partner] = float64(1 - 2*(lane>>k&1))
-		}
-	case lane != Count-1:
-		for k := range leadingAxes {
-			for l := range leadingAxes {
-				p[k][l] = geometry.Uniform(random)
-			}
-		}
-	default:
-		return p
-	}
-	square := 0.0
-	for k := range leadingAxes {
-		for l := range leadingAxes {
-			p[k][l] *= strengths[k][l]
+		for k, l := range partners {
 			square += p[k][l] * p[k][l]
 		}
-	}
-	factor := 1 / math.Sqrt(square+leastSquare)
-	for k := range leadingAxes {
-		for l := range leadingAxes {
-			p[k][l] *= factor
+		factor /= math.Sqrt(square + leastSquare)
+		for k, l := range partners {
+			dst.Row(k)[l*Count+lane] = float32(factor * p[k][l] * float64(1-2*(start>>k&1)))
+		}
+	case start != Count-1:
+		drawn := *p
+		for k := range leadingAxes {
+			for l := range leadingAxes {
+				drawn[k][l] *= geometry.Uniform(random)
+				square += drawn[k][l] * drawn[k][l]
+			}
+		}
+		factor /= math.Sqrt(square + leastSquare)
+		for k := range leadingAxes {
+			for l := range leadingAxes {
+				dst.Row(k)[l*Count+lane] = float32(factor * drawn[k][l])
+			}
 		}
 	}
-	return p
 }

@@ -79,16 +79,22 @@ func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
 	}
 }
 
+// separate lays each lane's plan and gain out on its own, which one transposition does for all.
+func (f *Field) separate() {
+	entries := len(f.plan.Data) / Count
+	f.plans, f.gains = kernels.Dense(Count, entries, f.take().Data), kernels.Dense(Count, entries, f.plan.Data)
+	kernels.Transpose(&f.w.Team, f.plans, byLane(f.plan.Data))
+	kernels.Transpose(&f.w.Team, f.gains, byLane(f.gain.Data))
+}
+
 // Plan writes that of a lane.
-func (f *Field) Plan(dst kernels.Matrix[float32], lane int) { extractAll(&dst, &f.plan, lane) }
+func (f *Field) Plan(dst kernels.Matrix[float32], lane int) {
+	kernels.Convert(&f.w.Team, dst, kernels.Dense(dst.Rows, dst.Cols, f.plans.Row(lane)))
+}
 
 // Gain writes that of a lane's plan.
-func (f *Field) Gain(dst kernels.Matrix[float32], lane int) { extractAll(&dst, &f.gain, lane) }
-
-func extractAll(dst, interleaved *kernels.Matrix[float32], lane int) {
-	for i := range dst.Rows {
-		extract(dst.Row(i), interleaved.Row(i), lane)
-	}
+func (f *Field) Gain(dst kernels.Matrix[float32], lane int) {
+	kernels.Convert(&f.w.Team, dst, kernels.Dense(dst.Rows, dst.Cols, f.gains.Row(lane)))
 }
 
 // Potential writes those of a lane's columns.

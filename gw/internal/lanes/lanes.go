@@ -34,6 +34,7 @@ type Basin struct {
 type Options struct {
 	Spread, Temperature float64
 	FirstHeat, LastHeat float64 // temperatures over the spread; none is below that of the problem
+	Push                float64 // a start's gain along its axes, over the spread: enough to choose its basin at the first heat
 	Steps, Sweeps       int     // at least 2, and at least 1 in each
 	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
@@ -48,6 +49,7 @@ type Field struct {
 	d *problem.Dense
 
 	plan, gain, linear kernels.Matrix[float32]
+	plans, gains       kernels.Matrix[float32] // at the end, in their place: a row for each lane
 	rows, cols         side
 	p                  []float32 // the rows' weights, for one lane
 	logQ, potential    []float32
@@ -91,6 +93,7 @@ func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	if o.Rounded {
 		f.round()
 	}
+	f.separate()
 	return w.Err()
 }
 
@@ -144,12 +147,7 @@ func (f *Field) begin(o Options) {
 	f.cols.differentiate(t, 1)
 	pairings, strengths := kernels.Dense(allAxes, allAxes*Count, mem.Zeros[float32](w, allAxes*allAxes*Count)), a.strengths(&b)
 	for lane := range Count {
-		p := pairingOf(o.Round*Count+lane, &strengths, &random)
-		for k := range leadingAxes {
-			for l := range leadingAxes {
-				pairings.Row(k)[l*Count+lane] = float32(push * o.Spread * p[k][l])
-			}
-		}
+		strengths.write(&pairings, o.Round*Count+lane, o.Push*o.Spread, &random)
 		pairings.Row(randomAxis)[randomAxis*Count+lane] = float32(jitter * o.Spread * geometry.Uniform(&random))
 		pairings.Row(meanAxis)[meanAxis*Count+lane] = float32(d.Weight)
 	}
@@ -187,6 +185,10 @@ func (f *Field) project(plan kernels.Matrix[float32], temperature float64, sweep
 	peaks, absorbed := mem.Take[float32](w, len(u)), mem.Take[float32](w, len(v))
 	f.exponentiate(plan, peaks, absorbed, temperature)
 	mem.Rescale(t, peaks, -1, peaks)
+	excess, most := balancedExcess, mostBalancedExcess
+	if f.d.AreRelaxed() {
+		excess, most = relaxedExcess*cols.Stiffness(temperature), mostRelaxedExcess
+	}
 	rows.Forget()
 	cols.Forget()
 	for left := sweeps - 1; left >= 0; left-- {
@@ -198,7 +200,7 @@ func (f *Field) project(plan kernels.Matrix[float32], temperature float64, sweep
 		if cols.IsRelaxed() {
 			cols.Fit(w, cols.masses, sums, absorbed, temperature, looseTotal)
 		}
-		kernels.Overrelax(t, v, cols.masses, sums, excess*float64(min(left, 1))*cols.Stiffness(temperature))
+		kernels.Overrelax(t, v, cols.masses, sums, excess*float64(min(left, 1)), most)
 	}
 	kernels.LaneScale(t, plan, u, v)
 	kernels.Log(t, v, v)

@@ -32,9 +32,9 @@ func anneal(t *testing.T, a, b geometry.Input, featureWeight float64, o lanes.Op
 	return x
 }
 
-var brief = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5}
+var brief = lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5}
 
-var rounded = lanes.Options{FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5, Rounded: true}
+var rounded = lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5, Rounded: true}
 
 // read returns what Plan or Gain writes of a lane.
 func (x *trial) read(write func(kernels.Matrix[float32], int), lane int) []float64 {
@@ -74,7 +74,7 @@ func TestEachLaneHasItsOwnGainAndAFeasibleVertex(t *testing.T) {
 func TestWarmLanesAgreeOnThePapersFixedPoint(t *testing.T) {
 	r := testkit.Random(2)
 	a, b := testkit.Planar(r, 10), testkit.Planar(r, 8)
-	x := anneal(t, a, b, 0, lanes.Options{Temperature: 5, Steps: 40, Sweeps: 5})
+	x := anneal(t, a, b, 0, lanes.Options{Push: 3, Temperature: 5, Steps: 40, Sweeps: 5})
 	if basins := x.Basins(); len(basins) != 1 || basins[0].Starts.Len() != lanes.Count || x.w.Tally.Starts != lanes.Count {
 		t.Errorf("the basins of %d starts are %v", x.w.Tally.Starts, basins)
 	}
@@ -110,7 +110,7 @@ func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
 func TestFewSweepsNearlyBalanceTheRows(t *testing.T) {
 	r, missed := testkit.Random(3), 0.0
 	a, b := testkit.Planar(r, 20), testkit.Planar(r, 16)
-	x := anneal(t, a, b, 0, lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3})
+	x := anneal(t, a, b, 0, lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3})
 	for lane := range lanes.Count {
 		missed += testkit.L1(marginals(x.read(x.Plan, lane), b.N)[:a.N], a.Weights) / lanes.Count
 	}
@@ -167,7 +167,7 @@ func TestRefitsSharpenTheScores(t *testing.T) {
 	for range 10 {
 		a, b := testkit.Planar(r, 16), testkit.Planar(r, 13)
 		for k := range excess {
-			x := anneal(t, a, b, 0, lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3, Refits: 2 * k})
+			x := anneal(t, a, b, 0, lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3, Refits: 2 * k})
 			excess[k] += x.Basins()[0].Score / x.p.Spread
 		}
 	}

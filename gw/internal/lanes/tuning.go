@@ -2,12 +2,11 @@ package lanes
 
 // Heats are temperatures, and pushes are gains, as multiples of the problem's spread.
 const (
-	// A start's push is strong enough to choose its basin, and its first heat low enough not to forget it.
-	push = 3
 	// jitter breaks the symmetries that the leading directions keep, such as those between twins.
 	jitter = 1
-	// excess over-relaxes the Sinkhorn sweeps, which about halves the number needed.
-	excess = 0.5
+	// Sweeps are over-relaxed by an excess, up to a factor. Those of a balanced problem are as bold as can be: they
+	// overshoot, but heavy points' potentials have far to go, and the last sweep is a plain one.
+	balancedExcess, mostBalancedExcess, relaxedExcess, mostRelaxedExcess = 1.0, 16.0, 0.5, 2.0
 	// Two plans are in one basin if their squared distance is within sameBasin of their squared lengths.
 	sameBasin = 0.05
 	// A direction need only be rough, so powerSteps products sharpen it.

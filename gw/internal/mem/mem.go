@@ -32,8 +32,13 @@ func Resize[T any](n int, all ...*[]T) {
 
 // Fill sets every element of s.
 func Fill[T any](s []T, value T) {
-	for i := range s {
+	// Beyond a short length, copying is faster, for as long as its source stays in the first-level cache.
+	const short, mostCopied = 32, 1024
+	for i := range min(len(s), short) {
 		s[i] = value
+	}
+	for done := short; done < len(s); {
+		done += copy(s[done:], s[:min(done, mostCopied)])
 	}
 }
 

@@ -6,7 +6,6 @@ package pivot
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/kernels"
@@ -74,16 +73,20 @@ func Improve(w *mem.Workspace, plan, gain matrix, potential []float64, least flo
 
 // span builds the tree on a plan's entries, and on empty arcs where those leave it in parts.
 func (t *tree) span(plan *matrix, guess []float64) {
-	var neighbours [MostNodes]set
-	for row := t.n; row > 0; {
-		row--
-		masses, used := plan.Row(int(row)), set(0)
-		columns := neighbours[t.n:][:len(masses)]
-		for col, mass := range slices.Backward(masses) {
-			isUsed := set(-math.Float32bits(mass) >> 31)
-			used, columns[col] = 2*used+isUsed, 2*columns[col]+isUsed
+	// Every entry is listed, and the empty ones overwritten, since a branch on them could not be predicted.
+	var used [MostNodes]uint16
+	count := uint(0)
+	for row := range t.n {
+		for col, mass := range plan.Row(int(row)) {
+			used[count%MostNodes] = uint16(row*MostNodes + uint(col))
+			count += uint(-math.Float32bits(mass) >> 31)
 		}
-		neighbours[row] = used << t.n
+	}
+	var neighbours [MostNodes]set
+	for _, entry := range used[:count%MostNodes] {
+		row, col := uint(entry)/MostNodes%MostNodes, (t.n+uint(entry))%MostNodes
+		neighbours[row] |= 1 << col
+		neighbours[col] |= 1 << row
 	}
 	all, reached, frontier := ^set(0)>>(MostNodes-t.nodes), set(1)<<t.n, neighbours[t.n]
 	for reached != all {

@@ -16,11 +16,11 @@ import (
 
 // A sieve says how many of a small problem's basins get each step, and within what share of the headroom of the best.
 type sieve struct {
-	lanes lanes.Options
-	// All of the first leastSwapped basins are swapped, and up to mostSwapped while they could still lead.
-	leastSwapped, mostSwapped int
+	lanes   lanes.Options
+	swapped int
 	// For ε = 0 the leaders are then stepped, and the leading lanes sharpened.
 	stepped, sharpened quota
+	restepped          float64 // the gap within which a sharpened lane is stepped too
 	concluded          quota
 }
 
@@ -132,22 +132,14 @@ func (s *screening) swap(c *candidate, bar float64) {
 func (s *screening) bar(gap float64) float64 { return s.record - gap*s.p.Headroom(s.record) }
 
 // swapBasins appends the leading basins after swaps. Where diagonals weigh much, as in molecules, the scores of
-// blurred plans say little, so it goes on for as long as the next could win by being as far out as the last ones were.
+// blurred plans say little about those.
 func (s *screening) swapBasins(all []candidate, basins []lanes.Basin) []candidate {
-	p, shrinkage := s.p, 1.0
-	for k, basin := range basins[:min(len(basins), s.mostSwapped)] {
-		blurred := p.Headroom(basin.Score)
-		if k >= s.leastSwapped && surprise*shrinkage*blurred > p.Headroom(s.record) {
-			break
-		}
+	for k, basin := range basins[:min(len(basins), s.swapped)] {
 		all = append(all, s.open(basin))
-		if p.Temperature > 0 {
+		if s.p.Temperature > 0 {
 			s.swap(&all[k], bothSides)
 		} else {
 			s.swap(&all[k], s.record)
-		}
-		if left := p.Headroom(all[k].Score); left < shrinkage*blurred {
-			shrinkage = left / blurred
 		}
 	}
 	return all
@@ -186,7 +178,7 @@ func (s *screening) sharpen(all []candidate, basins []lanes.Basin) []candidate {
 		c := s.open(basin)
 		s.field.Gain(s.gain, basin.Lane)
 		s.pivot(&c)
-		if s.swap(&c, s.bar(s.stepped.gap)); c.Score >= s.bar(s.stepped.gap) {
+		if s.swap(&c, s.bar(s.stepped.gap)); c.Score >= s.bar(s.restepped) {
 			s.step(&c)
 		}
 		all = append(all, c)

@@ -51,9 +51,6 @@ const (
 
 	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
-	// Swaps are taken to leave of a blurred plan's headroom at least surprise times the least share that they
-	// have left so far.
-	surprise = 0.75
 	// Up to mostTiny points a descent takes microseconds.
 	mostTiny = 10
 	// All permutations of mostEnumerated points take under a millisecond, and one more point nine times that.
@@ -69,40 +66,40 @@ const (
 	mostSwapped = 128
 	// A swap must gain roughSwap to screen a basin and leastSwap to polish a plan, and always swapNoise
 	// of the size, which float32 can resolve. Plans behind by more than polishedGap are not polished.
-	roughSwap, leastSwap, swapNoise, polishedGap = 3e-3, 1e-4, 1e-6, 0.1
+	roughSwap, leastSwap, swapNoise, polishedGap = 1e-3, 1e-4, 1e-6, 0.1
 	// An entry must gain roughPivot for each unit of mass to be pivoted on in a screening. Many gain less, and
 	// together they decide nothing.
-	roughPivot = 0.08
+	roughPivot = 0.06
 	// A trade must gain leastTrade, which hardly any does among more than mostTraded arcs.
 	leastTrade, mostTraded = 1e-3, 64
 )
 
 // The lanes of a small problem run for long enough to tell its basins apart, and no more: swaps do the rest.
-// Each further candidate at ε = 0 costs molecules about 3% of the time, and brings under 1% more of them near the best.
+// Each further candidate at ε = 0 costs molecules about 2% of the time, and brings 0.5% more of them near the best.
 var (
-	vertexLanes   = lanes.Options{FirstHeat: 1.4, LastHeat: 0.15, Steps: 4, Sweeps: 6, Rounded: true}
-	vertexSieve   = sieve{lanes: vertexLanes, leastSwapped: 4, mostSwapped: 10, stepped: quota{2, 0.1}, sharpened: quota{4, 0}, concluded: quota{1, 0}}
-	tinySieve     = sieve{lanes: vertexLanes, leastSwapped: lanes.Count, mostSwapped: lanes.Count, stepped: quota{lanes.Count, 1}, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
-	entropicSieve = sieve{lanes: lanes.Options{FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3}, leastSwapped: 4, mostSwapped: 4, concluded: quota{2, 0}}
+	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.18, Steps: 3, Sweeps: 8, Rounded: true}
+	vertexSieve   = sieve{lanes: vertexLanes, swapped: 10, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0}}
+	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
+	entropicSieve = sieve{lanes: lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3}, swapped: 4, concluded: quota{2, 0}}
 )
 
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.
 var (
 	smallLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
 		basins: 4, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.01,
 	}
 	// Balanced plans at ε = 0 can be ranked after one step, which pays for longer lanes and one more basin.
 	pacedLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 8, Sweeps: 6, Refits: hardRefits},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 0.8, LastHeat: 0.3, Steps: 8, Sweeps: 6, Refits: hardRefits},
 		basins: 5, gap: 0.08, from: 0.3, to: 0.1, steps: 3, trailing: 0.03, concluded: 0.005,
 	}
 	mediumLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
 		basins: 4, gap: 0.2, from: 0.2, to: 0.07, steps: 3, concluded: 0.01,
 	}
 	largeLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 1.5, LastHeat: 0.12, Steps: 20, Sweeps: 6},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 1.5, LastHeat: 0.12, Steps: 20, Sweeps: 6},
 		basins: 2, gap: 0.05, from: 0.12, to: 0.05, steps: 4, concluded: 0.002,
 	}
 )
@@ -182,11 +179,11 @@ const (
 // Seeded lanes and loose sides start cooler, since heat also spreads their sums. A small problem descends from every basin that it lifts.
 var (
 	relaxedLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 0.4, LastHeat: 0.15, Steps: 9, Sweeps: 3},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 0.4, LastHeat: 0.15, Steps: 9, Sweeps: 3},
 		basins: 3, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.02,
 	}
 	smallRelaxedLifting = lifting{
-		lanes:  lanes.Options{FirstHeat: 0.5, LastHeat: 0.15, Steps: 5, Sweeps: 2},
+		lanes:  lanes.Options{Push: 3, FirstHeat: 0.5, LastHeat: 0.15, Steps: 5, Sweeps: 2},
 		basins: 8, gap: 1, from: 0.1, to: 0.1, steps: 1, concluded: 1,
 	}
 )

@@ -89,7 +89,7 @@ func (s *Solver[F]) Approach(gain kernels.Matrix[F], scale, tolerance float64, s
 	p.absorb(scale)
 	for ; p.sweep() > tolerance && sweeps > 1 && (len(p.kernel.Data) <= pollEntries || p.w.Err() == nil); sweeps-- {
 		if p.isSafe(p.next) {
-			kernels.Overrelax(&p.w.Team, p.v, p.q, p.sums, excess*p.cols.Stiffness(1/scale))
+			kernels.Overrelax(&p.w.Team, p.v, p.q, p.sums, excess*p.cols.Stiffness(1/scale), mostOverrelaxed)
 		} else {
 			p.rescue()
 		}

@@ -70,5 +70,5 @@ const (
 	coarseRidge = 2e-3
 )
 
-// excess over-relaxes the sweeps of Approach, which about halves the number needed.
-const excess = 0.5
+// excess over-relaxes the sweeps of Approach, by a factor of up to mostOverrelaxed. That about halves the number needed.
+const excess, mostOverrelaxed = 0.5, 2

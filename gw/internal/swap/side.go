@@ -34,6 +34,8 @@ type side struct {
 	gains                matrix  // ⟨the gain's row of a point, a load⟩
 	prices               matrix  // by pairs of points
 	half                 matrix  // scratch in the shape of the plan
+	// Views are kept, since making them for each plan would take as long as its products.
+	wideHalf, wideOther, squareGains, squarePrices matrix
 	// With a self term, r·rᵀ for the loads' sums r is a second M, and its H a second A.
 	self, selfGaps, products matrix
 	vectors                  matrix // the rows named below
@@ -65,6 +67,8 @@ func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear
 		m.Data = m.Data[:n*m.Stride]
 	}
 	s.vectors, s.half = all.Slice(6*n, all.Rows, 0, all.Cols), mem.TakeOperand[float32](w, n, other.Sym.Rows)
+	s.wideHalf, s.wideOther = mem.Widened(&w.Team, s.half), mem.Widened(&w.Team, other.Sym)
+	s.squareGains, s.squarePrices = s.gains.Slice(0, n, 0, n), s.prices.Slice(0, n, 0, n)
 	if self.Rows > 0 {
 		s.selfGaps, s.products = mem.Widened(&w.Team, mem.TakeMatrix[float32](w, n, n)), mem.Widened(&w.Team, mem.TakeMatrix[float32](w, n, n))
 	}
@@ -106,8 +110,8 @@ func (s *side) writeGaps(dst *matrix, weight float32, m *matrix) {
 	}
 }
 
-// improve permutes the rows of a plan, given its transpose.
-func (s *side) improve(w *mem.Workspace, plan, flipped matrix, how Effort) (value, rise float64) {
+// improve permutes the rows of a plan, given its widened transpose.
+func (s *side) improve(w *mem.Workspace, plan, flipped *matrix, how Effort) (value, rise float64) {
 	if !s.isPrepared {
 		s.prepare()
 	}
@@ -153,7 +157,7 @@ func (s *side) improve(w *mem.Workspace, plan, flipped matrix, how Effort) (valu
 }
 
 // climbOf returns how far the loads raise φ, by its definition.
-func (s *side) climbOf(t *kernels.Team, plan matrix) (climb float64) {
+func (s *side) climbOf(t *kernels.Team, plan *matrix) (climb float64) {
 	add := func(weight float32, own, between *matrix) {
 		for i, load := range s.load {
 			relations, now, before, sum := own.Row(i), between.Row(int(load)), between.Row(i), 0.0
@@ -177,21 +181,22 @@ func (s *side) climbOf(t *kernels.Team, plan matrix) (climb float64) {
 }
 
 // begin gives each point its own row, prices all exchanges, and returns φ.
-func (s *side) begin(t *kernels.Team, plan, flipped matrix) (value float64) {
-	n, weight, flipped := len(s.load), float64(s.weight), mem.Widened(t, flipped)
-	multiply := func(own, other, between matrix, alpha, beta float64) {
-		kernels.Gemm(t, false, false, 1, plan, mem.Widened(t, other), 0, mem.Widened(t, s.half))
-		kernels.Gemm(t, false, false, 1, s.half, flipped, 0, between)
-		kernels.Gemm(t, false, false, alpha, own, between, beta, s.gains)
+func (s *side) begin(t *kernels.Team, plan, flipped *matrix) (value float64) {
+	n, weight := len(s.load), float64(s.weight)
+	multiply := func(own, other, between *matrix, alpha, beta float64) {
+		kernels.Gemm(t, false, false, 1, *plan, *other, 0, s.wideHalf)
+		kernels.Gemm(t, false, false, 1, s.half, *flipped, 0, *between)
+		kernels.Gemm(t, false, false, alpha, *own, *between, beta, s.gains)
 	}
-	multiply(s.own.Sym, s.other.Sym, s.between, weight, 0)
+	multiply(&s.own.Sym, &s.wideOther, &s.between, weight, 0)
 	if s.own.HasSkew() {
-		multiply(s.own.Skew, s.other.Skew, s.betweenSkew, -weight, 1)
+		skew := mem.Widened(t, s.other.Skew)
+		multiply(&s.own.Skew, &skew, &s.betweenSkew, -weight, 1)
 	}
 	if s.self.Rows > 0 {
 		sums, pulls := s.vectors.Row(loadSum), s.vectors.Row(byPoint)[:n]
 		mem.Fill(s.half.Row(0), 1)
-		kernels.MatVec(t, sums[:n], plan, s.half.Row(0))
+		kernels.MatVec(t, sums[:n], *plan, s.half.Row(0))
 		kernels.MatVec(t, pulls, s.self, sums[:n])
 		kernels.Mul(t, s.vectors.Row(loadSquare), sums, sums)
 		kernels.Gemm(t, false, false, 1, mem.Column(sums[:n]), mem.Row(sums), 0, s.products)
@@ -207,10 +212,10 @@ func (s *side) begin(t *kernels.Team, plan, flipped matrix) (value float64) {
 	}
 	value = trace() / 2
 	if s.linear.Rows > 0 {
-		kernels.Gemm(t, false, false, 1, s.linear, flipped, 1, s.gains)
+		kernels.Gemm(t, false, false, 1, s.linear, *flipped, 1, s.gains)
 		value = trace() - value
 	}
-	kernels.Transpose(t, s.prices.Slice(0, n, 0, n), s.gains.Slice(0, n, 0, n))
+	kernels.Transpose(t, s.squarePrices, s.squareGains)
 	for i := range s.load {
 		diagonal := i * (s.between.Stride + 1)
 		s.load[i], self[i], s.prices.Data[diagonal] = int32(i), s.between.Data[diagonal], never

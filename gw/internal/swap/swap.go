@@ -23,7 +23,8 @@ type Swapper struct {
 	d          *problem.Dense
 	rows, cols side
 
-	plan, flipped matrix // the second is the transpose of the first
+	plan, flipped         matrix // the second is the transpose of the first
+	widePlan, wideFlipped matrix
 
 	// RowSources and ColSources say where each row and column of the last plan improved came from.
 	RowSources, ColSources []int32
@@ -33,6 +34,7 @@ type Swapper struct {
 func (s *Swapper) Open(w *mem.Workspace, d *problem.Dense) {
 	n, m := len(d.Rows.Weights), len(d.Cols.Weights)
 	s.w, s.d, s.plan, s.flipped = w, d, mem.TakeMatrix[float32](w, n, m), mem.TakeMatrix[float32](w, m, n)
+	s.widePlan, s.wideFlipped = mem.Widened(&w.Team, s.plan), mem.Widened(&w.Team, s.flipped)
 	var flippedLinear matrix
 	if d.Linear.Rows > 0 {
 		flippedLinear = mem.TakeMatrix[float32](w, m, n)
@@ -63,7 +65,7 @@ func (s *Swapper) Improve(how Effort) (value, rise float64) { return s.Screen(ho
 func (s *Swapper) Screen(how Effort, bar float64) (value, rise float64) {
 	t := &s.w.Team
 	kernels.Transpose(t, s.flipped, s.plan)
-	value, rise = s.rows.improve(s.w, s.plan, s.flipped, how)
+	value, rise = s.rows.improve(s.w, &s.plan, &s.wideFlipped, how)
 	mem.Identity(s.cols.sources)
 	if value < bar && s.rows.hasTwins || !s.cols.hasTwins || !s.d.AreRelaxed() && isPermutation(s.plan, s.d.Rows.Weights) {
 		return value, rise
@@ -71,7 +73,7 @@ func (s *Swapper) Screen(how Effort, bar float64) (value, rise float64) {
 	if rise > 0 {
 		kernels.Transpose(t, s.flipped, s.plan)
 	}
-	value, more := s.cols.improve(s.w, s.flipped, s.plan, how)
+	value, more := s.cols.improve(s.w, &s.flipped, &s.widePlan, how)
 	if more > 0 {
 		kernels.Transpose(t, s.plan, s.flipped)
 	}
