@@ -17,6 +17,13 @@ func Gemm(variant Variant, rows int, cols int, depth int, alpha float64, a unsaf
 	panic("asm: not in this build")
 }
 
+// Dots computes
+//
+//	dst[i*4+j] = Σ_k a[min(i, rows−1)*lda+k]·b[min(j, cols−1)*ldb+k] // for i and j below 4
+func Dots(variant Variant, rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int) {
+	panic("asm: not in this build")
+}
+
 // Pack computes
 //
 //	dst[j/w*rows*w+i*w+j%w] = x[i*ldx+j] // w = Tile[variant].Cols

@@ -12484,6 +12484,1176 @@ advance2:
 	VZEROUPPER
 	RET
 
+// func dotsAVX2F32(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·dotsAVX2F32(SB), NOSPLIT, $0-64
+	MOVQ         depth+16(FP), AX
+	ANDQ         $0x00000007, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     indices_AVX2F32<>+0(SB), Y0, Y0
+	MOVQ         rows+0(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         lda+40(FP), DX
+	SHLQ         $0x02, DX
+	IMULQ        DX, CX
+	ADDQ         a+32(FP), CX
+	MOVQ         $0x00000001, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	MOVQ         lda+40(FP), AX
+	SHLQ         $0x02, AX
+	IMULQ        AX, DX
+	ADDQ         a+32(FP), DX
+	MOVQ         cols+8(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	MOVQ         ldb+56(FP), SI
+	SHLQ         $0x02, SI
+	IMULQ        SI, BX
+	ADDQ         b+48(FP), BX
+	MOVQ         $0x00000001, SI
+	CMPQ         SI, AX
+	CMOVQGT      AX, SI
+	MOVQ         ldb+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        DI, SI
+	ADDQ         b+48(FP), SI
+	MOVQ         $0x00000002, DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	MOVQ         ldb+56(FP), R8
+	SHLQ         $0x02, R8
+	IMULQ        R8, DI
+	ADDQ         b+48(FP), DI
+	MOVQ         $0x00000003, R8
+	CMPQ         R8, AX
+	CMOVQGT      AX, R8
+	MOVQ         ldb+56(FP), AX
+	SHLQ         $0x02, AX
+	IMULQ        AX, R8
+	ADDQ         b+48(FP), R8
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         depth+16(FP), R9
+	XORQ         AX, AX
+	CMPQ         R9, $0x00000008
+	JL           skip1
+
+while2:
+	VMOVUPS     (CX)(AX*4), Y9
+	VMOVUPS     (DX)(AX*4), Y10
+	VMOVUPS     (BX)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y1
+	VFMADD231PS Y11, Y10, Y5
+	VMOVUPS     (SI)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y2
+	VFMADD231PS Y11, Y10, Y6
+	VMOVUPS     (DI)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y3
+	VFMADD231PS Y11, Y10, Y7
+	VMOVUPS     (R8)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y4
+	VFMADD231PS Y11, Y10, Y8
+	ADDQ        $0x00000008, AX
+	SUBQ        $0x00000008, R9
+	CMPQ        R9, $0x00000008
+	JGE         while2
+
+skip1:
+	TESTQ       R9, R9
+	JZ          skip3
+	VMASKMOVPS  (CX)(AX*4), Y0, Y9
+	VMASKMOVPS  (DX)(AX*4), Y0, Y10
+	VMASKMOVPS  (BX)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y1
+	VFMADD231PS Y11, Y10, Y5
+	VMASKMOVPS  (SI)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y2
+	VFMADD231PS Y11, Y10, Y6
+	VMASKMOVPS  (DI)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y3
+	VFMADD231PS Y11, Y10, Y7
+	VMASKMOVPS  (R8)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y4
+	VFMADD231PS Y11, Y10, Y8
+
+skip3:
+	MOVQ         dst+24(FP), AX
+	VEXTRACTF128 $0x01, Y1, X9
+	VADDPS       X9, X1, X1
+	VPERMILPS    $0x4e, X1, X9
+	VADDPS       X9, X1, X1
+	VPERMILPS    $0xb1, X1, X9
+	VADDPS       X9, X1, X1
+	VMOVSS       X1, (AX)
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 4(AX)
+	VEXTRACTF128 $0x01, Y3, X1
+	VADDPS       X1, X3, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 8(AX)
+	VEXTRACTF128 $0x01, Y4, X1
+	VADDPS       X1, X4, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 12(AX)
+	VEXTRACTF128 $0x01, Y5, X1
+	VADDPS       X1, X5, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 16(AX)
+	VEXTRACTF128 $0x01, Y6, X1
+	VADDPS       X1, X6, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 20(AX)
+	VEXTRACTF128 $0x01, Y7, X1
+	VADDPS       X1, X7, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 24(AX)
+	VEXTRACTF128 $0x01, Y8, X1
+	VADDPS       X1, X8, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPS       X1, X2, X2
+	VPERMILPS    $0xb1, X2, X1
+	VADDPS       X1, X2, X2
+	VMOVSS       X2, 28(AX)
+	MOVQ         rows+0(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000002, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         lda+40(FP), DX
+	SHLQ         $0x02, DX
+	IMULQ        DX, CX
+	ADDQ         a+32(FP), CX
+	MOVQ         $0x00000003, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	MOVQ         lda+40(FP), AX
+	SHLQ         $0x02, AX
+	IMULQ        AX, DX
+	ADDQ         a+32(FP), DX
+	MOVQ         cols+8(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	MOVQ         ldb+56(FP), SI
+	SHLQ         $0x02, SI
+	IMULQ        SI, BX
+	ADDQ         b+48(FP), BX
+	MOVQ         $0x00000001, SI
+	CMPQ         SI, AX
+	CMOVQGT      AX, SI
+	MOVQ         ldb+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        DI, SI
+	ADDQ         b+48(FP), SI
+	MOVQ         $0x00000002, DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	MOVQ         ldb+56(FP), R8
+	SHLQ         $0x02, R8
+	IMULQ        R8, DI
+	ADDQ         b+48(FP), DI
+	MOVQ         $0x00000003, R8
+	CMPQ         R8, AX
+	CMOVQGT      AX, R8
+	MOVQ         ldb+56(FP), AX
+	SHLQ         $0x02, AX
+	IMULQ        AX, R8
+	ADDQ         b+48(FP), R8
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         depth+16(FP), R9
+	XORQ         AX, AX
+	CMPQ         R9, $0x00000008
+	JL           skip4
+
+while5:
+	VMOVUPS     (CX)(AX*4), Y9
+	VMOVUPS     (DX)(AX*4), Y10
+	VMOVUPS     (BX)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y1
+	VFMADD231PS Y11, Y10, Y5
+	VMOVUPS     (SI)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y2
+	VFMADD231PS Y11, Y10, Y6
+	VMOVUPS     (DI)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y3
+	VFMADD231PS Y11, Y10, Y7
+	VMOVUPS     (R8)(AX*4), Y11
+	VFMADD231PS Y11, Y9, Y4
+	VFMADD231PS Y11, Y10, Y8
+	ADDQ        $0x00000008, AX
+	SUBQ        $0x00000008, R9
+	CMPQ        R9, $0x00000008
+	JGE         while5
+
+skip4:
+	TESTQ       R9, R9
+	JZ          skip6
+	VMASKMOVPS  (CX)(AX*4), Y0, Y9
+	VMASKMOVPS  (DX)(AX*4), Y0, Y10
+	VMASKMOVPS  (BX)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y1
+	VFMADD231PS Y11, Y10, Y5
+	VMASKMOVPS  (SI)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y2
+	VFMADD231PS Y11, Y10, Y6
+	VMASKMOVPS  (DI)(AX*4), Y0, Y11
+	VFMADD231PS Y11, Y9, Y3
+	VFMADD231PS Y11, Y10, Y7
+	VMASKMOVPS  (R8)(AX*4), Y0, Y0
+	VFMADD231PS Y0, Y9, Y4
+	VFMADD231PS Y0, Y10, Y8
+
+skip6:
+	MOVQ         dst+24(FP), AX
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 32(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPS       X0, X2, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 36(AX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPS       X0, X3, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 40(AX)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPS       X0, X4, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 44(AX)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPS       X0, X5, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 48(AX)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPS       X0, X6, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 52(AX)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPS       X0, X7, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 56(AX)
+	VEXTRACTF128 $0x01, Y8, X0
+	VADDPS       X0, X8, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPS       X0, X1, X1
+	VPERMILPS    $0xb1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 60(AX)
+	VZEROUPPER
+	RET
+
+// func dotsAVX2F64(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·dotsAVX2F64(SB), NOSPLIT, $0-64
+	MOVQ         depth+16(FP), AX
+	ANDQ         $0x00000003, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	VPCMPGTQ     indices_AVX2F64<>+0(SB), Y0, Y0
+	MOVQ         rows+0(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         lda+40(FP), DX
+	SHLQ         $0x03, DX
+	IMULQ        DX, CX
+	ADDQ         a+32(FP), CX
+	MOVQ         $0x00000001, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	MOVQ         lda+40(FP), AX
+	SHLQ         $0x03, AX
+	IMULQ        AX, DX
+	ADDQ         a+32(FP), DX
+	MOVQ         cols+8(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	MOVQ         ldb+56(FP), SI
+	SHLQ         $0x03, SI
+	IMULQ        SI, BX
+	ADDQ         b+48(FP), BX
+	MOVQ         $0x00000001, SI
+	CMPQ         SI, AX
+	CMOVQGT      AX, SI
+	MOVQ         ldb+56(FP), DI
+	SHLQ         $0x03, DI
+	IMULQ        DI, SI
+	ADDQ         b+48(FP), SI
+	MOVQ         $0x00000002, DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	MOVQ         ldb+56(FP), R8
+	SHLQ         $0x03, R8
+	IMULQ        R8, DI
+	ADDQ         b+48(FP), DI
+	MOVQ         $0x00000003, R8
+	CMPQ         R8, AX
+	CMOVQGT      AX, R8
+	MOVQ         ldb+56(FP), AX
+	SHLQ         $0x03, AX
+	IMULQ        AX, R8
+	ADDQ         b+48(FP), R8
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         depth+16(FP), R9
+	XORQ         AX, AX
+	CMPQ         R9, $0x00000004
+	JL           skip1
+
+while2:
+	VMOVUPS     (CX)(AX*8), Y9
+	VMOVUPS     (DX)(AX*8), Y10
+	VMOVUPS     (BX)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y1
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     (SI)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y2
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     (DI)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y3
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     (R8)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y4
+	VFMADD231PD Y11, Y10, Y8
+	ADDQ        $0x00000004, AX
+	SUBQ        $0x00000004, R9
+	CMPQ        R9, $0x00000004
+	JGE         while2
+
+skip1:
+	TESTQ       R9, R9
+	JZ          skip3
+	VMASKMOVPD  (CX)(AX*8), Y0, Y9
+	VMASKMOVPD  (DX)(AX*8), Y0, Y10
+	VMASKMOVPD  (BX)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y1
+	VFMADD231PD Y11, Y10, Y5
+	VMASKMOVPD  (SI)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y2
+	VFMADD231PD Y11, Y10, Y6
+	VMASKMOVPD  (DI)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y3
+	VFMADD231PD Y11, Y10, Y7
+	VMASKMOVPD  (R8)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y4
+	VFMADD231PD Y11, Y10, Y8
+
+skip3:
+	MOVQ         dst+24(FP), AX
+	VEXTRACTF128 $0x01, Y1, X9
+	VADDPD       X9, X1, X1
+	VPERMILPS    $0x4e, X1, X9
+	VADDPD       X9, X1, X1
+	VMOVSD       X1, (AX)
+	VEXTRACTF128 $0x01, Y2, X1
+	VADDPD       X1, X2, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 8(AX)
+	VEXTRACTF128 $0x01, Y3, X1
+	VADDPD       X1, X3, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 16(AX)
+	VEXTRACTF128 $0x01, Y4, X1
+	VADDPD       X1, X4, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 24(AX)
+	VEXTRACTF128 $0x01, Y5, X1
+	VADDPD       X1, X5, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 32(AX)
+	VEXTRACTF128 $0x01, Y6, X1
+	VADDPD       X1, X6, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 40(AX)
+	VEXTRACTF128 $0x01, Y7, X1
+	VADDPD       X1, X7, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 48(AX)
+	VEXTRACTF128 $0x01, Y8, X1
+	VADDPD       X1, X8, X2
+	VPERMILPS    $0x4e, X2, X1
+	VADDPD       X1, X2, X2
+	VMOVSD       X2, 56(AX)
+	MOVQ         rows+0(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000002, CX
+	CMPQ         CX, AX
+	CMOVQGT      AX, CX
+	MOVQ         lda+40(FP), DX
+	SHLQ         $0x03, DX
+	IMULQ        DX, CX
+	ADDQ         a+32(FP), CX
+	MOVQ         $0x00000003, DX
+	CMPQ         DX, AX
+	CMOVQGT      AX, DX
+	MOVQ         lda+40(FP), AX
+	SHLQ         $0x03, AX
+	IMULQ        AX, DX
+	ADDQ         a+32(FP), DX
+	MOVQ         cols+8(FP), AX
+	DECQ         AX
+	MOVQ         $0x00000000, BX
+	CMPQ         BX, AX
+	CMOVQGT      AX, BX
+	MOVQ         ldb+56(FP), SI
+	SHLQ         $0x03, SI
+	IMULQ        SI, BX
+	ADDQ         b+48(FP), BX
+	MOVQ         $0x00000001, SI
+	CMPQ         SI, AX
+	CMOVQGT      AX, SI
+	MOVQ         ldb+56(FP), DI
+	SHLQ         $0x03, DI
+	IMULQ        DI, SI
+	ADDQ         b+48(FP), SI
+	MOVQ         $0x00000002, DI
+	CMPQ         DI, AX
+	CMOVQGT      AX, DI
+	MOVQ         ldb+56(FP), R8
+	SHLQ         $0x03, R8
+	IMULQ        R8, DI
+	ADDQ         b+48(FP), DI
+	MOVQ         $0x00000003, R8
+	CMPQ         R8, AX
+	CMOVQGT      AX, R8
+	MOVQ         ldb+56(FP), AX
+	SHLQ         $0x03, AX
+	IMULQ        AX, R8
+	ADDQ         b+48(FP), R8
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	MOVQ         depth+16(FP), R9
+	XORQ         AX, AX
+	CMPQ         R9, $0x00000004
+	JL           skip4
+
+while5:
+	VMOVUPS     (CX)(AX*8), Y9
+	VMOVUPS     (DX)(AX*8), Y10
+	VMOVUPS     (BX)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y1
+	VFMADD231PD Y11, Y10, Y5
+	VMOVUPS     (SI)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y2
+	VFMADD231PD Y11, Y10, Y6
+	VMOVUPS     (DI)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y3
+	VFMADD231PD Y11, Y10, Y7
+	VMOVUPS     (R8)(AX*8), Y11
+	VFMADD231PD Y11, Y9, Y4
+	VFMADD231PD Y11, Y10, Y8
+	ADDQ        $0x00000004, AX
+	SUBQ        $0x00000004, R9
+	CMPQ        R9, $0x00000004
+	JGE         while5
+
+skip4:
+	TESTQ       R9, R9
+	JZ          skip6
+	VMASKMOVPD  (CX)(AX*8), Y0, Y9
+	VMASKMOVPD  (DX)(AX*8), Y0, Y10
+	VMASKMOVPD  (BX)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y1
+	VFMADD231PD Y11, Y10, Y5
+	VMASKMOVPD  (SI)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y2
+	VFMADD231PD Y11, Y10, Y6
+	VMASKMOVPD  (DI)(AX*8), Y0, Y11
+	VFMADD231PD Y11, Y9, Y3
+	VFMADD231PD Y11, Y10, Y7
+	VMASKMOVPD  (R8)(AX*8), Y0, Y0
+	VFMADD231PD Y0, Y9, Y4
+	VFMADD231PD Y0, Y10, Y8
+
+skip6:
+	MOVQ         dst+24(FP), AX
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X0, X1, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 64(AX)
+	VEXTRACTF128 $0x01, Y2, X0
+	VADDPD       X0, X2, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 72(AX)
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPD       X0, X3, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 80(AX)
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPD       X0, X4, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 88(AX)
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPD       X0, X5, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 96(AX)
+	VEXTRACTF128 $0x01, Y6, X0
+	VADDPD       X0, X6, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 104(AX)
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPD       X0, X7, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 112(AX)
+	VEXTRACTF128 $0x01, Y8, X0
+	VADDPD       X0, X8, X1
+	VPERMILPS    $0x4e, X1, X0
+	VADDPD       X0, X1, X1
+	VMOVSD       X1, 120(AX)
+	VZEROUPPER
+	RET
+
+// func dotsAVX512F32(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·dotsAVX512F32(SB), NOSPLIT, $0-64
+	MOVQ    depth+16(FP), AX
+	ANDQ    $0x0000000f, AX
+	MOVQ    $-1, CX
+	BZHIQ   AX, CX, CX
+	KMOVW   CX, K1
+	MOVQ    rows+0(FP), AX
+	DECQ    AX
+	MOVQ    $0x00000000, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    lda+40(FP), DX
+	SHLQ    $0x02, DX
+	IMULQ   DX, CX
+	ADDQ    a+32(FP), CX
+	MOVQ    $0x00000001, DX
+	CMPQ    DX, AX
+	CMOVQGT AX, DX
+	MOVQ    lda+40(FP), BX
+	SHLQ    $0x02, BX
+	IMULQ   BX, DX
+	ADDQ    a+32(FP), DX
+	MOVQ    $0x00000002, BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	MOVQ    lda+40(FP), SI
+	SHLQ    $0x02, SI
+	IMULQ   SI, BX
+	ADDQ    a+32(FP), BX
+	MOVQ    $0x00000003, SI
+	CMPQ    SI, AX
+	CMOVQGT AX, SI
+	MOVQ    lda+40(FP), AX
+	SHLQ    $0x02, AX
+	IMULQ   AX, SI
+	ADDQ    a+32(FP), SI
+	MOVQ    cols+8(FP), AX
+	DECQ    AX
+	MOVQ    $0x00000000, DI
+	CMPQ    DI, AX
+	CMOVQGT AX, DI
+	MOVQ    ldb+56(FP), R8
+	SHLQ    $0x02, R8
+	IMULQ   R8, DI
+	ADDQ    b+48(FP), DI
+	MOVQ    $0x00000001, R8
+	CMPQ    R8, AX
+	CMOVQGT AX, R8
+	MOVQ    ldb+56(FP), R9
+	SHLQ    $0x02, R9
+	IMULQ   R9, R8
+	ADDQ    b+48(FP), R8
+	MOVQ    $0x00000002, R9
+	CMPQ    R9, AX
+	CMOVQGT AX, R9
+	MOVQ    ldb+56(FP), R10
+	SHLQ    $0x02, R10
+	IMULQ   R10, R9
+	ADDQ    b+48(FP), R9
+	MOVQ    $0x00000003, R10
+	CMPQ    R10, AX
+	CMOVQGT AX, R10
+	MOVQ    ldb+56(FP), AX
+	SHLQ    $0x02, AX
+	IMULQ   AX, R10
+	ADDQ    b+48(FP), R10
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	MOVQ    depth+16(FP), R11
+	XORQ    AX, AX
+	CMPQ    R11, $0x00000010
+	JL      skip1
+
+while2:
+	VMOVUPS     (CX)(AX*4), Z16
+	VMOVUPS     (DX)(AX*4), Z17
+	VMOVUPS     (BX)(AX*4), Z18
+	VMOVUPS     (SI)(AX*4), Z19
+	VMOVUPS     (DI)(AX*4), Z20
+	VFMADD231PS Z20, Z16, Z0
+	VFMADD231PS Z20, Z17, Z4
+	VFMADD231PS Z20, Z18, Z8
+	VFMADD231PS Z20, Z19, Z12
+	VMOVUPS     (R8)(AX*4), Z20
+	VFMADD231PS Z20, Z16, Z1
+	VFMADD231PS Z20, Z17, Z5
+	VFMADD231PS Z20, Z18, Z9
+	VFMADD231PS Z20, Z19, Z13
+	VMOVUPS     (R9)(AX*4), Z20
+	VFMADD231PS Z20, Z16, Z2
+	VFMADD231PS Z20, Z17, Z6
+	VFMADD231PS Z20, Z18, Z10
+	VFMADD231PS Z20, Z19, Z14
+	VMOVUPS     (R10)(AX*4), Z20
+	VFMADD231PS Z20, Z16, Z3
+	VFMADD231PS Z20, Z17, Z7
+	VFMADD231PS Z20, Z18, Z11
+	VFMADD231PS Z20, Z19, Z15
+	ADDQ        $0x00000010, AX
+	SUBQ        $0x00000010, R11
+	CMPQ        R11, $0x00000010
+	JGE         while2
+
+skip1:
+	TESTQ       R11, R11
+	JZ          skip3
+	VMOVUPS.Z   (CX)(AX*4), K1, Z16
+	VMOVUPS.Z   (DX)(AX*4), K1, Z17
+	VMOVUPS.Z   (BX)(AX*4), K1, Z18
+	VMOVUPS.Z   (SI)(AX*4), K1, Z19
+	VMOVUPS.Z   (DI)(AX*4), K1, Z20
+	VFMADD231PS Z20, Z16, Z0
+	VFMADD231PS Z20, Z17, Z4
+	VFMADD231PS Z20, Z18, Z8
+	VFMADD231PS Z20, Z19, Z12
+	VMOVUPS.Z   (R8)(AX*4), K1, Z20
+	VFMADD231PS Z20, Z16, Z1
+	VFMADD231PS Z20, Z17, Z5
+	VFMADD231PS Z20, Z18, Z9
+	VFMADD231PS Z20, Z19, Z13
+	VMOVUPS.Z   (R9)(AX*4), K1, Z20
+	VFMADD231PS Z20, Z16, Z2
+	VFMADD231PS Z20, Z17, Z6
+	VFMADD231PS Z20, Z18, Z10
+	VFMADD231PS Z20, Z19, Z14
+	VMOVUPS.Z   (R10)(AX*4), K1, Z20
+	VFMADD231PS Z20, Z16, Z3
+	VFMADD231PS Z20, Z17, Z7
+	VFMADD231PS Z20, Z18, Z11
+	VFMADD231PS Z20, Z19, Z15
+
+skip3:
+	MOVQ          dst+24(FP), AX
+	VEXTRACTF64X4 $0x01, Z0, Y16
+	VADDPS        Y16, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X16
+	VADDPS        X16, X0, X0
+	VPERMILPS     $0x4e, X0, X16
+	VADDPS        X16, X0, X0
+	VPERMILPS     $0xb1, X0, X16
+	VADDPS        X16, X0, X0
+	VMOVSS        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 4(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPS        Y0, Y2, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPS        Y0, Y3, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 12(AX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPS        Y0, Y4, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 16(AX)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPS        Y0, Y5, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 20(AX)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPS        Y0, Y6, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 24(AX)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VADDPS        Y0, Y7, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 28(AX)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VADDPS        Y0, Y8, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 32(AX)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VADDPS        Y0, Y9, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 36(AX)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPS        Y0, Y10, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 40(AX)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VADDPS        Y0, Y11, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 44(AX)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VADDPS        Y0, Y12, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 48(AX)
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VADDPS        Y0, Y13, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 52(AX)
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VADDPS        Y0, Y14, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 56(AX)
+	VEXTRACTF64X4 $0x01, Z15, Y0
+	VADDPS        Y0, Y15, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPS        X0, X1, X1
+	VPERMILPS     $0xb1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 60(AX)
+	VZEROUPPER
+	RET
+
+// func dotsAVX512F64(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI2, CMOV
+TEXT ·dotsAVX512F64(SB), NOSPLIT, $0-64
+	MOVQ    depth+16(FP), AX
+	ANDQ    $0x00000007, AX
+	MOVQ    $-1, CX
+	BZHIQ   AX, CX, CX
+	KMOVW   CX, K1
+	MOVQ    rows+0(FP), AX
+	DECQ    AX
+	MOVQ    $0x00000000, CX
+	CMPQ    CX, AX
+	CMOVQGT AX, CX
+	MOVQ    lda+40(FP), DX
+	SHLQ    $0x03, DX
+	IMULQ   DX, CX
+	ADDQ    a+32(FP), CX
+	MOVQ    $0x00000001, DX
+	CMPQ    DX, AX
+	CMOVQGT AX, DX
+	MOVQ    lda+40(FP), BX
+	SHLQ    $0x03, BX
+	IMULQ   BX, DX
+	ADDQ    a+32(FP), DX
+	MOVQ    $0x00000002, BX
+	CMPQ    BX, AX
+	CMOVQGT AX, BX
+	MOVQ    lda+40(FP), SI
+	SHLQ    $0x03, SI
+	IMULQ   SI, BX
+	ADDQ    a+32(FP), BX
+	MOVQ    $0x00000003, SI
+	CMPQ    SI, AX
+	CMOVQGT AX, SI
+	MOVQ    lda+40(FP), AX
+	SHLQ    $0x03, AX
+	IMULQ   AX, SI
+	ADDQ    a+32(FP), SI
+	MOVQ    cols+8(FP), AX
+	DECQ    AX
+	MOVQ    $0x00000000, DI
+	CMPQ    DI, AX
+	CMOVQGT AX, DI
+	MOVQ    ldb+56(FP), R8
+	SHLQ    $0x03, R8
+	IMULQ   R8, DI
+	ADDQ    b+48(FP), DI
+	MOVQ    $0x00000001, R8
+	CMPQ    R8, AX
+	CMOVQGT AX, R8
+	MOVQ    ldb+56(FP), R9
+	SHLQ    $0x03, R9
+	IMULQ   R9, R8
+	ADDQ    b+48(FP), R8
+	MOVQ    $0x00000002, R9
+	CMPQ    R9, AX
+	CMOVQGT AX, R9
+	MOVQ    ldb+56(FP), R10
+	SHLQ    $0x03, R10
+	IMULQ   R10, R9
+	ADDQ    b+48(FP), R9
+	MOVQ    $0x00000003, R10
+	CMPQ    R10, AX
+	CMOVQGT AX, R10
+	MOVQ    ldb+56(FP), AX
+	SHLQ    $0x03, AX
+	IMULQ   AX, R10
+	ADDQ    b+48(FP), R10
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	VXORPS  Z8, Z8, Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	VXORPS  Z12, Z12, Z12
+	VXORPS  Z13, Z13, Z13
+	VXORPS  Z14, Z14, Z14
+	VXORPS  Z15, Z15, Z15
+	MOVQ    depth+16(FP), R11
+	XORQ    AX, AX
+	CMPQ    R11, $0x00000008
+	JL      skip1
+
+while2:
+	VMOVUPS     (CX)(AX*8), Z16
+	VMOVUPS     (DX)(AX*8), Z17
+	VMOVUPS     (BX)(AX*8), Z18
+	VMOVUPS     (SI)(AX*8), Z19
+	VMOVUPS     (DI)(AX*8), Z20
+	VFMADD231PD Z20, Z16, Z0
+	VFMADD231PD Z20, Z17, Z4
+	VFMADD231PD Z20, Z18, Z8
+	VFMADD231PD Z20, Z19, Z12
+	VMOVUPS     (R8)(AX*8), Z20
+	VFMADD231PD Z20, Z16, Z1
+	VFMADD231PD Z20, Z17, Z5
+	VFMADD231PD Z20, Z18, Z9
+	VFMADD231PD Z20, Z19, Z13
+	VMOVUPS     (R9)(AX*8), Z20
+	VFMADD231PD Z20, Z16, Z2
+	VFMADD231PD Z20, Z17, Z6
+	VFMADD231PD Z20, Z18, Z10
+	VFMADD231PD Z20, Z19, Z14
+	VMOVUPS     (R10)(AX*8), Z20
+	VFMADD231PD Z20, Z16, Z3
+	VFMADD231PD Z20, Z17, Z7
+	VFMADD231PD Z20, Z18, Z11
+	VFMADD231PD Z20, Z19, Z15
+	ADDQ        $0x00000008, AX
+	SUBQ        $0x00000008, R11
+	CMPQ        R11, $0x00000008
+	JGE         while2
+
+skip1:
+	TESTQ       R11, R11
+	JZ          skip3
+	VMOVUPD.Z   (CX)(AX*8), K1, Z16
+	VMOVUPD.Z   (DX)(AX*8), K1, Z17
+	VMOVUPD.Z   (BX)(AX*8), K1, Z18
+	VMOVUPD.Z   (SI)(AX*8), K1, Z19
+	VMOVUPD.Z   (DI)(AX*8), K1, Z20
+	VFMADD231PD Z20, Z16, Z0
+	VFMADD231PD Z20, Z17, Z4
+	VFMADD231PD Z20, Z18, Z8
+	VFMADD231PD Z20, Z19, Z12
+	VMOVUPD.Z   (R8)(AX*8), K1, Z20
+	VFMADD231PD Z20, Z16, Z1
+	VFMADD231PD Z20, Z17, Z5
+	VFMADD231PD Z20, Z18, Z9
+	VFMADD231PD Z20, Z19, Z13
+	VMOVUPD.Z   (R9)(AX*8), K1, Z20
+	VFMADD231PD Z20, Z16, Z2
+	VFMADD231PD Z20, Z17, Z6
+	VFMADD231PD Z20, Z18, Z10
+	VFMADD231PD Z20, Z19, Z14
+	VMOVUPD.Z   (R10)(AX*8), K1, Z20
+	VFMADD231PD Z20, Z16, Z3
+	VFMADD231PD Z20, Z17, Z7
+	VFMADD231PD Z20, Z18, Z11
+	VFMADD231PD Z20, Z19, Z15
+
+skip3:
+	MOVQ          dst+24(FP), AX
+	VEXTRACTF64X4 $0x01, Z0, Y16
+	VADDPD        Y16, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X16
+	VADDPD        X16, X0, X0
+	VPERMILPS     $0x4e, X0, X16
+	VADDPD        X16, X0, X0
+	VMOVSD        X0, (AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 8(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VADDPD        Y0, Y2, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 16(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 24(AX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
+	VADDPD        Y0, Y4, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 32(AX)
+	VEXTRACTF64X4 $0x01, Z5, Y0
+	VADDPD        Y0, Y5, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 40(AX)
+	VEXTRACTF64X4 $0x01, Z6, Y0
+	VADDPD        Y0, Y6, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 48(AX)
+	VEXTRACTF64X4 $0x01, Z7, Y0
+	VADDPD        Y0, Y7, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 56(AX)
+	VEXTRACTF64X4 $0x01, Z8, Y0
+	VADDPD        Y0, Y8, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 64(AX)
+	VEXTRACTF64X4 $0x01, Z9, Y0
+	VADDPD        Y0, Y9, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 72(AX)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPD        Y0, Y10, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 80(AX)
+	VEXTRACTF64X4 $0x01, Z11, Y0
+	VADDPD        Y0, Y11, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 88(AX)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VADDPD        Y0, Y12, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 96(AX)
+	VEXTRACTF64X4 $0x01, Z13, Y0
+	VADDPD        Y0, Y13, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 104(AX)
+	VEXTRACTF64X4 $0x01, Z14, Y0
+	VADDPD        Y0, Y14, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 112(AX)
+	VEXTRACTF64X4 $0x01, Z15, Y0
+	VADDPD        Y0, Y15, Y1
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VADDPD        X0, X1, X1
+	VPERMILPS     $0x4e, X1, X0
+	VADDPD        X0, X1, X1
+	VMOVSD        X1, 120(AX)
+	VZEROUPPER
+	RET
+
 // func packAVX2F32(rows int, cols int, dst unsafe.Pointer, x unsafe.Pointer, ldx int)
 // Requires: AVX, AVX2
 TEXT ·packAVX2F32(SB), NOSPLIT, $0-40

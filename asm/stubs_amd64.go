@@ -40,6 +40,36 @@ func gemmAVX512F32(rows int, cols int, depth int, alpha float64, a unsafe.Pointe
 //go:noescape
 func gemmAVX512F64(rows int, cols int, depth int, alpha float64, a unsafe.Pointer, aRow int, aCol int, b unsafe.Pointer, ldb int, panel int, beta float64, c unsafe.Pointer, ldc int)
 
+// Dots computes
+//
+//	dst[i*4+j] = Σ_k a[min(i, rows−1)*lda+k]·b[min(j, cols−1)*ldb+k] // for i and j below 4
+//
+//go:noinline
+func Dots(variant Variant, rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int) {
+	switch variant {
+	case AVX2F32:
+		dotsAVX2F32(rows, cols, depth, dst, a, lda, b, ldb)
+	case AVX2F64:
+		dotsAVX2F64(rows, cols, depth, dst, a, lda, b, ldb)
+	case AVX512F32:
+		dotsAVX512F32(rows, cols, depth, dst, a, lda, b, ldb)
+	default:
+		dotsAVX512F64(rows, cols, depth, dst, a, lda, b, ldb)
+	}
+}
+
+//go:noescape
+func dotsAVX2F32(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+
+//go:noescape
+func dotsAVX2F64(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+
+//go:noescape
+func dotsAVX512F32(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+
+//go:noescape
+func dotsAVX512F64(rows int, cols int, depth int, dst unsafe.Pointer, a unsafe.Pointer, lda int, b unsafe.Pointer, ldb int)
+
 // Pack computes
 //
 //	dst[j/w*rows*w+i*w+j%w] = x[i*ldx+j] // w = Tile[variant].Cols

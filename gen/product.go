@@ -16,6 +16,7 @@ var productKernels = []kernel{
 		params: "rows int, cols int, depth int, alpha float64, a ptr, aRow int, aCol int, b ptr, ldb int, panel int, beta float64, c ptr, ldc int",
 		body:   gemm,
 	},
+	dotKernel,
 	{
 		name:    "Pack",
 		formula: "dst[j/w*rows*w+i*w+j%w] = x[i*ldx+j] // w = Tile[variant].Cols",

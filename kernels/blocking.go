@@ -84,15 +84,6 @@ func (m *Matrix[F]) cached() bool {
 	return m.Stride*sizeOf[F]() <= 4*cacheLine || m.Rows*m.Stride*sizeOf[F]() <= inPlace
 }
 
-// flipped runs a small product whose B is transposed.
-func (p *product[F]) flipped(t *Team) {
-	var b Matrix[F]
-	b.Rows, b.Cols, b.Stride = p.b.Cols, p.b.Rows, (p.b.Rows+7)&^7
-	b.Data = scratch[F](&t.private, b.Rows*b.Stride)
-	transpose(p.backend, &b, &p.b)
-	p.multiply(&p.a, p.transA, &b, false, p.beta, &p.c)
-}
-
 func (p *product[F]) tile() (rows, cols int) {
 	if p.backend == Generic {
 		return generic.TileRows, generic.TileCols
@@ -127,7 +118,7 @@ func panels[F Float](data []F) [][generic.TileCols]F {
 // of A pass it. Only depth affects rounding, and it depends on the whole product's shape alone.
 type blocking struct {
 	depth, cols int
-	packB       bool
+	packB, dots bool
 }
 
 func (p *product[F]) blocking() blocking {
@@ -138,6 +129,9 @@ func (p *product[F]) blocking() blocking {
 	}
 	if p.transB && p.c.Rows <= 4*tileRows {
 		b.depth /= 2 // few rows use the block, so it had better stay in the first-level cache
+	}
+	if b.dots = p.suitsDots(); b.dots {
+		b.depth, b.packB = dotBytes/sizeOf[F](), false
 	}
 	b.depth = evenly(p.depth(), b.depth, 1)
 	b.cols = max(min(level2/2/sizeOf[F]()/b.depth, callWork/tileRows/b.depth)/tileCols, 1) * tileCols
@@ -155,7 +149,7 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 	m, n, depth := p.c.Rows, p.c.Cols, p.depth()
 	width := evenly(n, blocks.cols, tileCols)
 	height := min(max(callWork/(width*blocks.depth)/tileRows, 1), 16) * tileRows
-	packA := p.transA && (p.backend == Generic || !p.a.cached())
+	packA := p.transA && (p.backend == Generic || blocks.dots || !p.a.cached())
 	band := roundUp(bandRows, height)
 	buffer := scratch[F](&t.private, blocks.depth*(width+min(band, m)))
 	spaceB, spaceA := buffer[:blocks.depth*width], buffer[blocks.depth*width:]
@@ -182,7 +176,11 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 				for r := i; r < i1; r += height {
 					end := min(r+height, i1)
 					strip, c := a.sliceAfter(transA, r-i, end-i, 0, k1-k), p.c.Slice(r, end, j, j1)
-					p.multiply(&strip, transA, &b, blocks.packB, beta, &c)
+					if blocks.dots {
+						p.dots(&strip, &b, F(beta), &c)
+					} else {
+						p.multiply(&strip, transA, &b, blocks.packB, beta, &c)
+					}
 				}
 			}
 			beta = 1

@@ -9,10 +9,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gromov/gromov/internal/testenv"
-	. "github.com/gromov/gromov/kernels"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/testblas"
+
+	"github.com/gromov/gromov/internal/testenv"
+	. "github.com/gromov/gromov/kernels"
 )
 
 func inBothPrecisions(t *testing.T, single, double func(*testing.T, Backend)) {
@@ -57,6 +58,8 @@ func everyTile[F Float](t *testing.T, backend Backend) {
 		for n := 0; n <= 50; n += testenv.Pick(7, 1) {
 			r.try(func() { checkGemm(r, m, n, (m+n)%5) })
 		}
+		// With B transposed, this is taken as dot products.
+		r.try(func() { checkGemm(r, m, 1+5*m%11, 256+m) })
 	}
 }
 
@@ -82,7 +85,7 @@ func largeOperands[F Float](t *testing.T, backend Backend) {
 			}
 		}
 	}
-	for _, shape := range testenv.Pick([][3]int{{25, 27, 300}}, [][3]int{{201, 83, 270}, {9, 1700, 300}, {33, 530, 257}}) {
+	for _, shape := range testenv.Pick([][3]int{{25, 27, 300}, {6, 45, 1100}}, [][3]int{{201, 83, 270}, {9, 1700, 300}, {15, 310, 1100}, {33, 530, 257}}) {
 		compare("Gemm", func(r *rig[F]) { checkGemm(r, shape[0], shape[1], shape[2]) })
 	}
 }

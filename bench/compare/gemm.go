@@ -33,13 +33,15 @@ func products() []product {
 	for _, n := range []int{17, 101, 500} {
 		all = append(all, product{n, n, n, true, false}, product{n, n, n, false, true}, product{n, n, n, true, true})
 	}
-	const thin, long = 16, 1000
-	for _, s := range [][3]int{
-		{thin, long, long}, {long, thin, long}, {long, long, thin},
-		{thin, thin, long}, {thin, long, thin}, {long, thin, thin},
-	} {
-		for transposes := range 4 {
-			all = append(all, product{s[0], s[1], s[2], transposes&1 != 0, transposes&2 != 0})
+	const long = 1000
+	for _, thin := range []int{16, 4} {
+		for _, s := range [][3]int{
+			{thin, long, long}, {long, thin, long}, {long, long, thin},
+			{thin, thin, long}, {thin, long, thin}, {long, thin, thin},
+		} {
+			for transposes := range 4 {
+				all = append(all, product{s[0], s[1], s[2], transposes&1 != 0, transposes&2 != 0})
+			}
 		}
 	}
 	return all
