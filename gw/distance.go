@@ -165,7 +165,7 @@ func (o *Options) plan(entries int) []float64 {
 func (s *Solver) result(r search.Result, plan []float64, n int, err error) (Result, error) {
 	result, err := newResult(r, plan, err)
 	if s.config.IsRelaxed() && result.Plan != nil {
-		result.sumPlan(n, &s.sums)
+		result.sumPlan(&s.workspace, n, &s.sums)
 	}
 	return result, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/kernels"
 )
 
 // A Marginal says how a space's weights p bind the plan's sums r on its side. The zero value is r = p.
@@ -72,15 +73,9 @@ func (o *Options) marginals() (rules [2]marginal.Rule, err error) {
 }
 
 // sumPlan gives a result the sums of its plan of n rows, in the memory of a buffer.
-func (r *Result) sumPlan(n int, buffer *[]float64) {
+func (r *Result) sumPlan(w *mem.Workspace, n int, buffer *[]float64) {
 	m := len(r.Plan) / n
 	mem.Resize(n+m, buffer)
-	clear(*buffer)
 	r.MassA, r.MassB = (*buffer)[:n:n], (*buffer)[n:n+m:n+m]
-	for i := range n {
-		for j, mass := range r.Plan[i*m:][:m] {
-			r.MassA[i] += mass
-			r.MassB[j] += mass
-		}
-	}
+	marginal.WriteSums(w, r.MassA, r.MassB, kernels.Dense(n, m, r.Plan))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/collection"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
+	"github.com/gromov/gromov/gw/internal/mem"
 )
 
 // A Neighbor is a member of an [Index] and its discrepancy from a query.
@@ -91,7 +92,7 @@ func (x *Index) Plan(ctx context.Context, query Space, member int) (Result, erro
 	in := query.input()
 	result, err := newResult(x.index.Plan(ctx, in, member))
 	if x.relaxed && result.Plan != nil {
-		result.sumPlan(in.N, new([]float64))
+		result.sumPlan(new(mem.Workspace), in.N, new([]float64))
 	}
 	return result, err
 }
