@@ -3,6 +3,7 @@ package search_test
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
@@ -66,4 +67,38 @@ func TestLargeColdProblemsHaveNoStartBeyondTheLanes(t *testing.T) {
 	result, err := new(search.Solver).Solve(testkit.Workspace(t), p, it, search.Options{Rule: stop.Rule{Tolerance: 1e-3, MaxIterations: 1000}})
 	testkit.OK(t, err)
 	testkit.AtMost(t, "starts", result.Starts, lanes.Count)
+}
+
+// tree returns the distances along a random tree with long branches.
+func tree(r *rand.Rand, n int) geometry.Input {
+	c := make([]float64, n*n)
+	for i := 1; i < n; i++ {
+		parent, length := i-1, 0.5+r.Float64()
+		if r.IntN(4) == 0 {
+			parent = r.IntN(i/4 + 1)
+		}
+		for k := range i {
+			c[i*n+k] = c[parent*n+k] + length
+			c[k*n+i] = c[i*n+k]
+		}
+	}
+	return geometry.Input{N: n, C: c, Weights: testkit.Equal(n)}
+}
+
+func TestBranchedSpacesGetAFinerSummary(t *testing.T) {
+	testkit.Long(t)
+	const n, trials = 50, 160
+	excess := 0.0
+	for seed := range uint64(trials) {
+		r := testkit.Random(seed)
+		a, b := tree(r, n), tree(r, n)
+		value := func(restarts int) float64 {
+			p, it := testkit.Pose(t, a, b, 0)
+			result, err := new(search.Solver).Solve(testkit.Workspace(t), p, it, search.Options{Rule: testkit.Rule, Restarts: restarts})
+			testkit.OK(t, err)
+			return result.Objective
+		}
+		excess += (value(0)/value(20) - 1) / trials
+	}
+	testkit.AtMost(t, "the mean excess over 20 restarts", excess, 0.006) // about 0.0075 without it
 }

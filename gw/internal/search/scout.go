@@ -15,7 +15,8 @@ import (
 // A scout runs the starts in lanes.
 type scout struct {
 	*explorer
-	round int
+	round   int
+	isFiner bool // the summary has been replaced by a finer one
 
 	scores  [roundRounds * lanes.Count]float64 // of the basins lifted
 	lifted  int
@@ -29,6 +30,7 @@ func (s *scout) run() {
 	defer w.Release(w.Mark())
 	linear, n := s.guidedLinear(), p.Rows.Len()
 	summarised := n > mostUnsummarised || p.Sides.AreRelaxed()
+	unsummarised := w.Mark()
 	if summarised {
 		least := leastClusters
 		if p.Sides.AreRelaxed() {
@@ -58,6 +60,12 @@ func (s *scout) run() {
 			s.onWhole(small, swapper)
 		}
 		w.Release(mark)
+	}
+	if finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted); summarised && s.isBranched(finer) && s.goesOn() {
+		w.Release(unsummarised)
+		if s.summary, s.isFiner = summary.Of(w, p, linear, finer), true; s.goesOn() {
+			s.onSummary()
+		}
 	}
 	s.rugged = s.field.Leading < smoothLeading
 	// Features or costs that differ within clusters are lost on a summary, and so is the slight anisotropy
@@ -93,6 +101,14 @@ func (s *scout) leftOut() float64 {
 	return max(moved(rows, s.p.Rows.Weights), moved(cols, s.p.Cols.Weights))
 }
 
+// isBranched reports whether to run a round on a summary of so many more clusters. Spaces such as trees have
+// more directions than a shape, and their small branches, which a summary merges, decide between basins.
+func (s *scout) isBranched(clusters int) bool {
+	p, leading := s.p, s.field.Leading
+	return s.round == 1 && p.Temperature == 0 && !p.Sides.AreRelaxed() && !s.Rough &&
+		smoothLeading <= leading && leading < branchedLeading && 2*clusters >= 3*len(s.summary.Rows.Weights)
+}
+
 func (s *scout) isRound() bool {
 	return s.field.Isotropy > roundIsotropy && s.field.Leading >= roundLeading && !s.hasMelted // equally far clusters only look round
 }
@@ -123,6 +139,9 @@ func (s *scout) guidedLinear() mem.Matrix {
 // runLanes reports whether the starts could run to their end.
 func (s *scout) runLanes(d *problem.Dense, how lanes.Options) bool {
 	how.Spread, how.Temperature, how.Seed, how.Round = s.spreadAt(s.promise), s.p.Temperature, s.Seed, s.round
+	if s.isFiner { // the maps between axes again, which do better than random starts
+		how.Round = 0
+	}
 	how.Seeded = s.p.Sides.AreRelaxed() && s.round%2 == 1
 	if err := s.field.Anneal(s.w, d, how); err != nil {
 		s.finish(s.begin(), err, tally{})

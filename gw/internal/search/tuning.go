@@ -49,6 +49,10 @@ const (
 	// roundRounds of lanes, since every rotation is nearly a minimum.
 	roundIsotropy, roundLeading, roundRounds = 0.5, 0.94, 3
 
+	// Spaces are branched if that share is below branchedLeading, as for most geodesics within neurons and few
+	// Euclidean distances. They get a round on a summary of finerRatio times the clusters, which doubles the time.
+	branchedLeading, finerRatio = 0.975, 2
+
 	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
 	// Up to mostTiny points a descent takes microseconds.
