@@ -30,13 +30,15 @@ type lifting struct {
 
 func (s *scout) lifting() lifting {
 	how := mediumLifting
-	switch n := s.p.Rows.Len(); {
-	case n <= mostScouted && s.p.Temperature == 0 && !s.p.Sides.AreRelaxed():
+	switch n, paced := s.p.Rows.Len(), s.p.Temperature == 0 && !s.p.Sides.AreRelaxed(); {
+	case n <= mostScouted && paced:
 		how = pacedLifting
 	case n <= mostScouted:
 		how = smallLifting
 	case n > mostMedium:
 		how = largeLifting
+	case paced:
+		how = pacedMediumLifting
 	}
 	switch sides := &s.p.Sides; {
 	case sides.AreRelaxed() && s.p.Rows.Len() <= mostUnsummarised:

@@ -102,6 +102,11 @@ var (
 		lanes:  lanes.Options{Push: 3, FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
 		basins: 4, gap: 0.2, from: 0.2, to: 0.07, steps: 3, concluded: 0.01,
 	}
+	// Balanced plans at ε = 0 again, with as many basins. Warmer lanes end in the wrong reflection of about one digit in a hundred.
+	pacedMediumLifting = lifting{
+		lanes:  lanes.Options{Push: 3, FirstHeat: 2, LastHeat: 0.1, Steps: 14, Sweeps: 6, Refits: hardRefits},
+		basins: 4, gap: 0.2, from: 0.3, to: 0.07, steps: 5, trailing: 0.04, concluded: 0.01,
+	}
 	largeLifting = lifting{
 		lanes:  lanes.Options{Push: 3, FirstHeat: 1.5, LastHeat: 0.12, Steps: 20, Sweeps: 6},
 		basins: 2, gap: 0.05, from: 0.12, to: 0.05, steps: 4, concluded: 0.002,
