@@ -84,7 +84,7 @@ var (
 	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.18, Steps: 3, Sweeps: 8, Rounded: true}
 	vertexSieve   = sieve{lanes: vertexLanes, swapped: 10, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0}}
 	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
-	entropicSieve = sieve{lanes: lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3}, swapped: 4, concluded: quota{2, 0}}
+	entropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
 )
 
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.
