@@ -163,3 +163,7 @@ func (c *contest) isImprovable() bool {
 func (c *contest) couldWin(promise, share float64) bool {
 	return c.isOpen() && (c.finished == 0 || promise+share*c.p.Headroom(c.best.Value) > -c.score)
 }
+
+// unexplained returns the share of the relations that the best plan leaves. The rows' means explain the same
+// under any good plan, and do not count.
+func (c *contest) unexplained() float64 { return c.p.Headroom(c.best.Value) / (4 * c.p.Spread) }

@@ -46,7 +46,7 @@ func (s *scout) lifting() lifting {
 	case s.round == 1 && sides.AreRelaxed(), sides.Rows.IsLoose() || sides.Cols.IsLoose():
 		how = relaxedLifting
 	}
-	if s.p.Temperature > 0 && !s.p.Sides.AreRelaxed() { // blurred plans lose little on a summary
+	if s.p.Temperature > 0 && !s.p.Sides.AreRelaxed() && s.p.Rows.Len() > mostScouted { // blurred plans lose little on a large summary
 		how.basins, how.gap = max(how.basins/2, 1), how.gap*entropicGapShare
 	}
 	if s.Rough && !s.Further {

@@ -16,10 +16,8 @@ func (e *explorer) persist() {
 	if !e.rugged || !e.swaps || !e.polisher.swapper.CanSwap() || len(e.Anchors) > 0 || !e.goesOn() {
 		return
 	}
-	// The rows' means explain the same under any good plan, and do not count.
-	unexplained := p.Headroom(e.best.Value) / (4 * p.Spread)
 	n := float64(p.Rows.Len())
-	effort := min((unexplained-smoothShare)/(ruggedShare-smoothShare), 1) * min(movesPerPair*n*n, mostTabuEntries/(n*n))
+	effort := min((e.unexplained()-smoothShare)/(ruggedShare-smoothShare), 1) * min(movesPerPair*n*n, mostTabuEntries/(n*n))
 	patience := int(patiencePerPoint * n)
 	var random rand.PCG
 	random.Seed(e.Seed, 0)

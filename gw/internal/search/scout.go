@@ -61,7 +61,7 @@ func (s *scout) run() {
 		}
 		w.Release(mark)
 	}
-	if finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted); summarised && s.isBranched(finer) && s.goesOn() {
+	if finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted); summarised && s.goesOn() && s.wantsFiner(finer) {
 		w.Release(unsummarised)
 		if s.summary, s.isFiner = summary.Of(w, p, linear, finer), true; s.goesOn() {
 			s.onSummary()
@@ -76,7 +76,7 @@ func (s *scout) run() {
 }
 
 // wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
-// with uneven weights. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
+// whose plans cannot all be tried. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
 	case s.round == 0:
@@ -84,7 +84,7 @@ func (s *scout) wantsRound() bool {
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
 	default:
-		return s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())
+		return s.round < roundRounds && (s.isRound() || n <= mostTiny && (n > mostEnumerated || !s.isUniform()))
 	}
 }
 
@@ -101,12 +101,14 @@ func (s *scout) leftOut() float64 {
 	return max(moved(rows, s.p.Rows.Weights), moved(cols, s.p.Cols.Weights))
 }
 
-// isBranched reports whether to run a round on a summary of so many more clusters. Spaces such as trees have
-// more directions than a shape, and their small branches, which a summary merges, decide between basins.
-func (s *scout) isBranched(clusters int) bool {
+// wantsFiner reports whether to run a round on a summary of so many more clusters, because what the first one
+// merged may decide between basins: the small branches of trees, or single points in small samples of like shapes.
+func (s *scout) wantsFiner(clusters int) bool {
 	p, leading := s.p, s.field.Leading
-	return s.round == 1 && p.Temperature == 0 && !p.Sides.AreRelaxed() && !s.Rough &&
-		smoothLeading <= leading && leading < branchedLeading && 2*clusters >= 3*len(s.summary.Rows.Weights)
+	if s.round != 1 || p.Temperature > 0 || p.Sides.AreRelaxed() || s.Rough || leading < smoothLeading || 2*clusters < 3*len(s.summary.Rows.Weights) {
+		return false
+	}
+	return leading < branchedLeading || p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare
 }
 
 func (s *scout) isRound() bool {

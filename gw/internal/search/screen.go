@@ -14,22 +14,6 @@ import (
 	"github.com/gromov/gromov/kernels"
 )
 
-// A sieve says how many of a small problem's basins get each step, and within what share of the headroom of the best.
-type sieve struct {
-	lanes   lanes.Options
-	swapped int
-	// For ε = 0 the leaders are then stepped, and the leading lanes sharpened.
-	stepped, sharpened quota
-	restepped          float64 // the gap within which a sharpened lane is stepped too
-	concluded          quota
-}
-
-// A quota admits at most so many candidates, within a gap.
-type quota struct {
-	most int
-	gap  float64
-}
-
 // A screening improves the plans of a small problem's lanes by swaps and pivots in float32, which are far
 // cheaper than a descent.
 type screening struct {
@@ -54,7 +38,7 @@ type candidate struct {
 // onWhole runs the lanes on a small problem itself, and descends from those that lead after a screening.
 func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
 	w, p, plan := s.w, s.p, swapper.Plan()
-	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p)}
+	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small)}
 	if !s.runLanes(small, screen.lanes) {
 		return
 	}
@@ -94,16 +78,6 @@ func (s *screening) run(all []candidate, basins []lanes.Basin) []candidate {
 		all = s.sharpen(all, basins)
 	}
 	return s.leading(all, s.concluded.most)
-}
-
-func sieveOf(p *problem.Problem) sieve {
-	switch {
-	case p.Temperature > 0:
-		return entropicSieve
-	case p.Rows.Len() <= mostTiny:
-		return tinySieve
-	}
-	return vertexSieve
 }
 
 // open returns the candidate of a basin, whose plan it leaves in the swapper. The caller releases its memory.

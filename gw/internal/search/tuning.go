@@ -52,6 +52,8 @@ const (
 	// Spaces are branched if that share is below branchedLeading, as for most geodesics within neurons and few
 	// Euclidean distances. They get a round on a summary of finerRatio times the clusters, which doubles the time.
 	branchedLeading, finerRatio = 0.975, 2
+	// So do small spaces of which a plan leaves less than likeShare unexplained, but more than a noisy copy's copyShare.
+	likeShare, copyShare = 0.08, 0.005
 
 	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
@@ -78,13 +80,26 @@ const (
 	leastTrade, mostTraded = 1e-3, 64
 )
 
-// The lanes of a small problem run for long enough to tell its basins apart, and no more: swaps do the rest.
-// Each further candidate at ε = 0 costs molecules about 2% of the time, and brings 0.5% more of them near the best.
+// The lanes of a small problem take stepsPerPoint for each point beyond leastSteps, from that many to mostSteps:
+// the more points, the finer the differences between basins. A diagonal is spiked if it has spikeShare of its
+// row's range to itself.
+const stepsPerPoint, leastSteps, mostSteps, spikeShare = 0.5, 5, 14, 0.4
+
 var (
-	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.18, Steps: 3, Sweeps: 8, Rounded: true}
-	vertexSieve   = sieve{lanes: vertexLanes, swapped: 10, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0}}
+	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4, Rounded: true}
+	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
 	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
-	entropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
+	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
+)
+
+// Blurred plans say little about spiked problems, so their lanes are brief, and swaps do the rest. Each
+// further candidate at ε = 0 costs molecules about 2% of the time, and brings 0.5% more of them near the best.
+var (
+	spikedSieve = sieve{
+		lanes:   lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.18, Steps: 3, Sweeps: 8, Rounded: true},
+		swapped: 10, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0},
+	}
+	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
 )
 
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.

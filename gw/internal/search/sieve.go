@@ -1,0 +1,61 @@
+package search
+
+import (
+	"math"
+
+	"github.com/gromov/gromov/gw/internal/lanes"
+	"github.com/gromov/gromov/gw/internal/problem"
+	"github.com/gromov/gromov/kernels"
+)
+
+// A sieve says how many of a small problem's basins get each step, and within what share of the headroom of the best.
+type sieve struct {
+	lanes   lanes.Options
+	swapped int
+	// For ε = 0 the leaders are then stepped, and the leading lanes sharpened.
+	stepped, sharpened quota
+	restepped          float64 // the gap within which a sharpened lane is stepped too
+	concluded          quota
+}
+
+// A quota admits at most so many candidates, within a gap.
+type quota struct {
+	most int
+	gap  float64
+}
+
+func sieveOf(p *problem.Problem, small *problem.Dense) (s sieve) {
+	n, spiked := p.Rows.Len(), isSpiked(&small.A.Sym) && isSpiked(&small.B.Sym)
+	switch {
+	case p.Temperature > 0 && spiked:
+		return spikedEntropicSieve
+	case p.Temperature > 0:
+		s = entropicSieve
+	case n <= mostTiny:
+		s = tinySieve
+	case spiked:
+		return spikedSieve
+	default:
+		s = vertexSieve
+	}
+	s.lanes.Steps = min(max(int(stepsPerPoint*float64(n-leastSteps)), leastSteps), mostSteps)
+	return s
+}
+
+// isSpiked reports whether the greatest entry of the diagonal stands far above the rest of its row, as an
+// atom's does in a Coulomb matrix. Such an entry pays only in a plan that is not blurred at all.
+func isSpiked(m *kernels.Matrix[float32]) bool {
+	top := 0
+	for i := range m.Rows {
+		if m.Row(i)[i] > m.Row(top)[top] {
+			top = i
+		}
+	}
+	own, least, greatest := m.Row(top)[top], float32(math.Inf(1)), float32(math.Inf(-1))
+	for k, entry := range m.Row(top) {
+		if k != top {
+			least, greatest = min(least, entry), max(greatest, entry)
+		}
+	}
+	return own-greatest > spikeShare*(own-least)
+}
