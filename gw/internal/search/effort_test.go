@@ -2,6 +2,7 @@ package search_test
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -85,20 +86,58 @@ func tree(r *rand.Rand, n int) geometry.Input {
 	return geometry.Input{N: n, C: c, Weights: testkit.Equal(n)}
 }
 
-func TestBranchedSpacesGetAFinerSummary(t *testing.T) {
-	testkit.Long(t)
-	const n, trials = 50, 160
-	excess := 0.0
+// meanExcess returns how far the default search ends above one with many restarts, between random spaces.
+func meanExcess(t *testing.T, trials int, sample func(*rand.Rand) geometry.Input) (excess float64) {
 	for seed := range uint64(trials) {
 		r := testkit.Random(seed)
-		a, b := tree(r, n), tree(r, n)
+		a, b := sample(r), sample(r)
 		value := func(restarts int) float64 {
 			p, it := testkit.Pose(t, a, b, 0)
 			result, err := new(search.Solver).Solve(testkit.Workspace(t), p, it, search.Options{Rule: testkit.Rule, Restarts: restarts})
 			testkit.OK(t, err)
 			return result.Objective
 		}
-		excess += (value(0)/value(20) - 1) / trials
+		excess += (value(0)/value(20) - 1) / float64(trials)
 	}
-	testkit.AtMost(t, "the mean excess over 20 restarts", excess, 0.006) // about 0.0075 without it
+	return excess
+}
+
+func TestBranchedSpacesGetAFinerSummary(t *testing.T) {
+	testkit.Long(t)
+	excess := meanExcess(t, 160, func(r *rand.Rand) geometry.Input { return tree(r, 50) })
+	testkit.AtMost(t, "the mean excess", excess, 0.006) // about 0.0075 without it
+}
+
+func TestSmallShapesEndNearTheirBest(t *testing.T) {
+	testkit.Long(t)
+	// Each size has a remedy of its own: a second round, longer lanes, and a finer summary.
+	// Without them the excesses are about 0.005, 0.004 and 0.017.
+	for _, c := range []struct {
+		n    int
+		most float64
+	}{{12, 0.002}, {28, 0.002}, {45, 0.01}} {
+		sample := func(r *rand.Rand) geometry.Input {
+			points := testkit.Uniform(r, 2*c.n)
+			return geometry.Input{N: c.n, Weights: testkit.Equal(c.n), C: testkit.Table(c.n, c.n, func(i, k int) float64 {
+				return math.Hypot(points[2*i]-points[2*k], (points[2*i+1]-points[2*k+1])/2)
+			})}
+		}
+		testkit.AtMost(t, fmt.Sprint(c.n, " points: the mean excess"), meanExcess(t, 100, sample), c.most)
+	}
+}
+
+func TestSpikedProblemsLeaveTheirWorkToSwaps(t *testing.T) {
+	testkit.Long(t)
+	coulomb := func(r *rand.Rand) geometry.Input {
+		n := 13 + r.IntN(8)
+		in, charges := testkit.Cloud(r, n, 3), testkit.Table(1, n, func(_, i int) float64 { return float64(1 + (5+r.IntN(3))*(i%3/2)) })
+		squares := testkit.Relations(in)
+		return geometry.Input{N: n, Weights: testkit.Equal(n), C: testkit.Table(n, n, func(i, k int) float64 {
+			if i == k {
+				return math.Pow(charges[i], 2.4) / 2
+			}
+			return charges[i] * charges[k] / (2 + 3*math.Sqrt(squares[i*n+k]))
+		})}
+	}
+	testkit.AtMost(t, "the mean excess", meanExcess(t, 200, coulomb), 0.0004) // about 0.0008 with long lanes and few swaps
 }

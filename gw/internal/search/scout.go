@@ -76,15 +76,17 @@ func (s *scout) run() {
 }
 
 // wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
-// whose plans cannot all be tried. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
+// with uneven weights. The axes of a few points are a poor guide. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
 	case s.round == 0:
 		return true
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
+	case s.round == 1 && mostEnumerated < n && n <= mostRepeated:
+		return true
 	default:
-		return s.round < roundRounds && (s.isRound() || n <= mostTiny && (n > mostEnumerated || !s.isUniform()))
+		return s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())
 	}
 }
 

@@ -57,8 +57,8 @@ const (
 
 	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
-	// Up to mostTiny points a descent takes microseconds.
-	mostTiny = 10
+	// Up to mostTiny points a descent takes microseconds, and up to mostRepeated a second round of lanes some tens.
+	mostTiny, mostRepeated = 10, 13
 	// All permutations of mostEnumerated points take under a millisecond, and one more point nine times that.
 	mostEnumerated = 8
 	// A lifted basin needs liftedSweeps in a step, since its potentials are only those of its clusters.
