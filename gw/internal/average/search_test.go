@@ -131,7 +131,7 @@ func TestSparsePlansAreMultipliedSparsely(t *testing.T) {
 }
 
 func TestFarCentresAreNotOfferedAgain(t *testing.T) {
-	const k, each, n = 4, 6, 12
+	const k, each, n = 4, 6, 14
 	inputs := shapes(3, k*each, n)
 	for s := range inputs {
 		inputs[s] = testkit.Scaled(inputs[s], math.Pow(2, float64(s%k)))
@@ -149,15 +149,15 @@ func TestFarCentresAreNotOfferedAgain(t *testing.T) {
 			}
 		}
 	}
-	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 18_000) // about 22,000 with every offer
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 13_000) // about 15,000 with every offer
 }
 
 func TestManyLightInputsNeedOnlySearchesApart(t *testing.T) {
-	const count, n = 24, 12
+	const count, n = 24, 14
 	job := newJob(t, shapes(5, count, n), n, nil, 0)
 	_, err := job.Barycenter(t.Context(), testkit.Equal(count), average.State{})
 	testkit.OK(t, err)
-	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 2000) // about 2900 with whole searches too
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1100) // about 1300 with whole searches too
 }
 
 func TestTwoInputsAreBothTriedAsStarts(t *testing.T) {

@@ -12,8 +12,8 @@ const (
 	// Once a search of all plans lowers the objective by less than staleDecrease, the barycenter moves too
 	// little for another to find more. After a search apart that gains apartDecrease, the next gains about a tenth of that.
 	staleDecrease, apartDecrease = 1e-3, 1e-2
-	// A plan that is 1% high raises the objective by staleDecrease if its λ is lightInput.
-	lightInput = 0.1
+	// A plan that is 2% high raises the objective by about staleDecrease if its λ is lightInput.
+	lightInput = 0.06
 	// A round that raises the objective by more than overshoot did so by more than rounding.
 	overshoot = 1e-9
 	// A growing barycenter takes in 1/growthShare as many inputs as it has. Doubling ends up to 1% higher.

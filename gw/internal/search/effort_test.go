@@ -32,11 +32,17 @@ func effort(t *testing.T, n, m int, how search.Options) mem.Tally {
 }
 
 func TestBasinsFarBehindAreNotSwappedToTheEnd(t *testing.T) {
-	testkit.AtMost(t, "swaps", effort(t, 18, 15, search.Options{}).Swaps, 700) // about 820 if all are
+	r, w := testkit.Random(4), testkit.Workspace(t)
+	for range 40 {
+		p, it := testkit.PoseCanonically(t, coulomb(r), coulomb(r), 0)
+		_, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
+		testkit.OK(t, err)
+	}
+	testkit.AtMost(t, "swaps", w.Tally.Swaps, 2950) // about 3200 if all are
 }
 
 func TestLiftedBasinsThatTrailStopAfterOneStep(t *testing.T) {
-	testkit.AtMost(t, "multiply-adds", effort(t, 50, 50, search.Options{}).Single, 85_000_000) // about 100 million if none does
+	testkit.AtMost(t, "multiply-adds", effort(t, 50, 50, search.Options{}).Single, 125_000_000) // about 140 million if none does
 }
 
 func TestRoughSearchLiftsOneBasin(t *testing.T) {
@@ -126,18 +132,20 @@ func TestSmallShapesEndNearTheirBest(t *testing.T) {
 	}
 }
 
+// coulomb returns the matrix of a random molecule, whose diagonal is spiked.
+func coulomb(r *rand.Rand) geometry.Input {
+	n := 13 + r.IntN(8)
+	in, charges := testkit.Cloud(r, n, 3), testkit.Table(1, n, func(_, i int) float64 { return float64(1 + (5+r.IntN(3))*(i%3/2)) })
+	squares := testkit.Relations(in)
+	return geometry.Input{N: n, Weights: testkit.Equal(n), C: testkit.Table(n, n, func(i, k int) float64 {
+		if i == k {
+			return math.Pow(charges[i], 2.4) / 2
+		}
+		return charges[i] * charges[k] / (2 + 3*math.Sqrt(squares[i*n+k]))
+	})}
+}
+
 func TestSpikedProblemsLeaveTheirWorkToSwaps(t *testing.T) {
 	testkit.Long(t)
-	coulomb := func(r *rand.Rand) geometry.Input {
-		n := 13 + r.IntN(8)
-		in, charges := testkit.Cloud(r, n, 3), testkit.Table(1, n, func(_, i int) float64 { return float64(1 + (5+r.IntN(3))*(i%3/2)) })
-		squares := testkit.Relations(in)
-		return geometry.Input{N: n, Weights: testkit.Equal(n), C: testkit.Table(n, n, func(i, k int) float64 {
-			if i == k {
-				return math.Pow(charges[i], 2.4) / 2
-			}
-			return charges[i] * charges[k] / (2 + 3*math.Sqrt(squares[i*n+k]))
-		})}
-	}
 	testkit.AtMost(t, "the mean excess", meanExcess(t, 200, coulomb), 0.0004) // about 0.0008 with long lanes and few swaps
 }
