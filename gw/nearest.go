@@ -7,6 +7,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/mem"
+	"github.com/gromov/gromov/kernels"
 )
 
 // A Neighbor is a member of an [Index] and its discrepancy from a query.
@@ -21,6 +22,7 @@ type Neighbor struct {
 // An Index answers nearest-neighbour queries. It is safe for concurrent use.
 type Index struct {
 	index   *collection.Index
+	backend kernels.Backend
 	relaxed bool
 }
 
@@ -32,7 +34,7 @@ func NewIndex(spaces []Space, opt Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{collection.NewIndex(b.Config, opt.prepared()), b.Config.IsRelaxed()}
+	x := &Index{collection.NewIndex(b.Config, opt.prepared()), opt.Backend, b.Config.IsRelaxed()}
 	if _, err := x.Add(ctx, spaces...); err != nil {
 		return nil, err
 	}
@@ -92,7 +94,9 @@ func (x *Index) Plan(ctx context.Context, query Space, member int) (Result, erro
 	in := query.input()
 	result, err := newResult(x.index.Plan(ctx, in, member))
 	if x.relaxed && result.Plan != nil {
-		result.sumPlan(new(mem.Workspace), in.N, new([]float64))
+		var w mem.Workspace
+		w.Start(ctx, x.backend, 1)
+		result.sumPlan(&w, in.N, new([]float64))
 	}
 	return result, err
 }

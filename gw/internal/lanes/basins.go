@@ -80,11 +80,13 @@ func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
 }
 
 // separate lays each lane's plan and gain out on its own, which one transposition does for all.
+// The gains take the memory of the interleaved plans.
 func (f *Field) separate() {
 	entries := len(f.plan.Data) / Count
 	f.plans, f.gains = kernels.Dense(Count, entries, f.take().Data), kernels.Dense(Count, entries, f.plan.Data)
 	kernels.Transpose(&f.w.Team, f.plans, byLane(f.plan.Data))
 	kernels.Transpose(&f.w.Team, f.gains, byLane(f.gain.Data))
+	f.plan = kernels.Matrix[float32]{}
 }
 
 // Plan writes that of a lane.

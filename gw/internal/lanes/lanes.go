@@ -49,7 +49,7 @@ type Field struct {
 	d *problem.Dense
 
 	plan, gain, linear kernels.Matrix[float32]
-	plans, gains       kernels.Matrix[float32] // at the end, in their place: a row for each lane
+	plans, gains       kernels.Matrix[float32] // replace the first two at the end, with a row for each lane
 	rows, cols         side
 	p                  []float32 // the rows' weights, for one lane
 	logQ, potential    []float32

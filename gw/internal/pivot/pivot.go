@@ -74,6 +74,7 @@ func Improve(w *mem.Workspace, plan, gain matrix, potential []float64, least flo
 // span builds the tree on a plan's entries, and on empty arcs where those leave it in parts.
 func (t *tree) span(plan *matrix, guess []float64) {
 	// Every entry is listed, and the empty ones overwritten, since a branch on them could not be predicted.
+	// Without a cycle there are fewer than MostNodes.
 	var used [MostNodes]uint16
 	count := uint(0)
 	for row := range t.n {

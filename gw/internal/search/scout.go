@@ -24,7 +24,7 @@ type scout struct {
 }
 
 // run runs many unlike starts at once, on the problem if it is small and otherwise on a summary, and
-// follows up those that promise most. Round spaces have many minima, and get further rounds.
+// follows up those that promise most. Some problems get further rounds, or one on a finer summary.
 func (s *scout) run() {
 	w, p := s.w, s.p
 	defer w.Release(w.Mark())
@@ -61,9 +61,11 @@ func (s *scout) run() {
 		}
 		w.Release(mark)
 	}
-	if finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted); summarised && s.goesOn() && s.wantsFiner(finer) {
+	finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted)
+	if summarised && s.goesOn() && s.wantsFiner(finer) {
 		w.Release(unsummarised)
-		if s.summary, s.isFiner = summary.Of(w, p, linear, finer), true; s.goesOn() {
+		s.summary, s.isFiner = summary.Of(w, p, linear, finer), true
+		if s.goesOn() {
 			s.onSummary()
 		}
 	}
@@ -76,7 +78,8 @@ func (s *scout) run() {
 }
 
 // wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
-// with uneven weights. The axes of a few points are a poor guide. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
+// with uneven weights. The axes of a few points are a poor guide, so those get a round of random starts. A relaxed
+// plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
 	case s.round == 0:

@@ -105,8 +105,7 @@ func (s *screening) swap(c *candidate, bar float64) {
 // bar returns the score that trails the record by a gap.
 func (s *screening) bar(gap float64) float64 { return s.record - gap*s.p.Headroom(s.record) }
 
-// swapBasins appends the leading basins after swaps. Where diagonals weigh much, as in molecules, the scores of
-// blurred plans say little about those.
+// swapBasins appends the leading basins after swaps.
 func (s *screening) swapBasins(all []candidate, basins []lanes.Basin) []candidate {
 	for k, basin := range basins[:min(len(basins), s.swapped)] {
 		all = append(all, s.open(basin))

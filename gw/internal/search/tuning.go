@@ -80,10 +80,12 @@ const (
 	leastTrade, mostTraded = 1e-3, 64
 )
 
-// The lanes of a small problem take stepsPerPoint for each point beyond leastSteps, from that many to mostSteps:
-// the more points, the finer the differences between basins. A diagonal is spiked if it has spikeShare of its
-// row's range to itself.
-const stepsPerPoint, leastSteps, mostSteps, spikeShare = 0.5, 5, 14, 0.4
+// The lanes of a small problem take leastSteps, and stepsPerPoint more for each point beyond fewPoints, up to mostSteps:
+// the more points, the finer the differences between basins.
+const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.5, 15, 14
+
+// A diagonal is spiked if it has spikeShare of its row's range to itself.
+const spikeShare = 0.4
 
 var (
 	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4, Rounded: true}
