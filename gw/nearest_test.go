@@ -17,6 +17,7 @@ import (
 	"github.com/gromov/gromov/gw"
 	"github.com/gromov/gromov/gw/internal/testkit"
 	"github.com/gromov/gromov/internal/testenv"
+	"github.com/gromov/gromov/kernels"
 )
 
 func byDiscrepancy(x, y gw.Neighbor) int { return cmp.Compare(x.Discrepancy, y.Discrepancy) }
@@ -92,7 +93,7 @@ func TestNearestTellsNearCopiesApart(t *testing.T) {
 func TestPlanIsThatOfDistance(t *testing.T) {
 	random := seeded(41)
 	query, spaces := gaussian(random, 9), []gw.Space{gaussian(random, 70), weighted(random, asymmetric(random, 7))}
-	for _, opt := range []gw.Options{{}, {Epsilon: 0.02}, {Loss: gw.KL}} {
+	for _, opt := range []gw.Options{{}, {Epsilon: 0.02}, {Loss: gw.KL}, {Epsilon: 0.02, MarginalB: gw.Partial(0.5), Backend: kernels.Generic}} {
 		index := must(gw.NewIndex(spaces, opt))
 		for _, neighbor := range must(index.Nearest(background, query, 2)) {
 			got := must(index.Plan(background, query, neighbor.Index))
