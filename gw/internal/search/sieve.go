@@ -38,7 +38,7 @@ func sieveOf(p *problem.Problem, small *problem.Dense) (s sieve) {
 	default:
 		s = vertexSieve
 	}
-	s.lanes.Steps = min(leastSteps+int(stepsPerPoint*float64(max(n-fewPoints, 0))), mostSteps)
+	s.lanes.Steps = min(leastSteps+int(stepsPerPoint*float64(max(p.Cols.Len()-fewPoints, 0))), mostSteps)
 	return s
 }
 

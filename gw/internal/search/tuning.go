@@ -80,7 +80,7 @@ const (
 	leastTrade, mostTraded = 1e-3, 64
 )
 
-// The lanes of a small problem take leastSteps, and stepsPerPoint more for each point beyond fewPoints, up to mostSteps:
+// The lanes of a small problem take leastSteps, and stepsPerPoint more for each column beyond fewPoints, up to mostSteps:
 // the more points, the finer the differences between basins.
 const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.5, 15, 14
 
@@ -88,8 +88,8 @@ const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.5, 15, 14
 const spikeShare = 0.4
 
 var (
-	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4, Rounded: true}
-	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
+	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 5, Rounded: true}
+	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0}}
 	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
 	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
 )
