@@ -157,7 +157,7 @@ func TestManyLightInputsNeedOnlySearchesApart(t *testing.T) {
 	job := newJob(t, shapes(5, count, n), n, nil, 0)
 	_, err := job.Barycenter(t.Context(), testkit.Equal(count), average.State{})
 	testkit.OK(t, err)
-	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1100) // about 1300 with whole searches too
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 1450) // about 1650 with whole searches too
 }
 
 func TestTwoInputsAreBothTriedAsStarts(t *testing.T) {

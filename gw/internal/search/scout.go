@@ -61,7 +61,7 @@ func (s *scout) run() {
 		}
 		w.Release(mark)
 	}
-	finer := min(finerRatio*len(s.summary.Rows.Weights), mostScouted)
+	finer := int(finerRatio * float64(len(s.summary.Rows.Weights)))
 	if summarised && s.goesOn() && s.wantsFiner(finer) {
 		w.Release(unsummarised)
 		s.summary, s.isFiner = summary.Of(w, p, linear, finer), true
@@ -110,7 +110,7 @@ func (s *scout) leftOut() float64 {
 // merged may decide between basins: the small branches of trees, or single points in small samples of like shapes.
 func (s *scout) wantsFiner(clusters int) bool {
 	p, leading := s.p, s.field.Leading
-	if s.round != 1 || p.Temperature > 0 || p.Sides.AreRelaxed() || s.Rough || leading < smoothLeading || 2*clusters < 3*len(s.summary.Rows.Weights) {
+	if s.round != 1 || p.Temperature > 0 || p.Sides.AreRelaxed() || s.Rough || leading < smoothLeading || clusters > mostScouted {
 		return false
 	}
 	return leading < branchedLeading || p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare

@@ -50,8 +50,8 @@ const (
 	roundIsotropy, roundLeading, roundRounds = 0.5, 0.94, 3
 
 	// Spaces are branched if that share is below branchedLeading, as for most geodesics within neurons and few
-	// Euclidean distances. They get a round on a summary of finerRatio times the clusters, which doubles the time.
-	branchedLeading, finerRatio = 0.975, 2
+	// Euclidean distances. They get a round on a summary of finerRatio times the clusters, which nearly doubles the time.
+	branchedLeading, finerRatio = 0.975, 1.5
 	// So do small spaces of which a plan leaves less than likeShare unexplained, but more than a noisy copy's copyShare.
 	likeShare, copyShare = 0.08, 0.005
 
@@ -82,14 +82,14 @@ const (
 
 // The lanes of a small problem take leastSteps, and stepsPerPoint more for each column beyond fewPoints, up to mostSteps:
 // the more points, the finer the differences between basins.
-const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.5, 15, 14
+const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.6, 17, 14
 
 // A diagonal is spiked if it has spikeShare of its row's range to itself.
 const spikeShare = 0.4
 
 var (
 	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 5, Rounded: true}
-	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0}}
+	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{1, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
 	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
 	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
 )
