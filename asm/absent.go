@@ -266,3 +266,28 @@ func Price(variant Variant, rows int, cols int, ld int, prices unsafe.Pointer, g
 func Reprice(variant Variant, rows int, cols int, prices unsafe.Pointer, ldp int, gains unsafe.Pointer, ldg int, a unsafe.Pointer, b unsafe.Pointer, c unsafe.Pointer, best unsafe.Pointer) {
 	panic("asm: not in this build")
 }
+
+// LaneDots computes
+//
+//	dst[i*ldd+k*16] = Σ_j x[i*ldx+j*16]·y[k*ldy+j*16] // in each lane
+func LaneDots(variant Variant, rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int) {
+	panic("asm: not in this build")
+}
+
+// LanePrice computes
+//
+//	for k < i < n, in each lane, with G = gains and M = loads:
+//	price = G[i,k] + G[k,i] − G[i,i] − G[k,k] + gaps[i*ldg+k]·(M[i,i] + M[k,k] − 2·M[i,k])
+//	if price > best: best, pairs = price, i·base + k // n must be at least 2
+func LanePrice(variant Variant, n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64) {
+	panic("asm: not in this build")
+}
+
+// LaneExchange computes
+//
+//	in each lane, with P = I − d·dᵀ:
+//	gains = gains·(I − (1 + sign)/2·d·dᵀ) − sign·weight·(own·d)·(P·loads·d)ᵀ
+//	loads = P·loads·P // whose transpose must be sign·loads; work has room for 3·n blocks
+func LaneExchange(variant Variant, n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64) {
+	panic("asm: not in this build")
+}

@@ -1048,3 +1048,97 @@ func repriceAVX512F32(rows int, cols int, prices unsafe.Pointer, ldp int, gains 
 
 //go:noescape
 func repriceAVX512F64(rows int, cols int, prices unsafe.Pointer, ldp int, gains unsafe.Pointer, ldg int, a unsafe.Pointer, b unsafe.Pointer, c unsafe.Pointer, best unsafe.Pointer)
+
+// LaneDots computes
+//
+//	dst[i*ldd+k*16] = Σ_j x[i*ldx+j*16]·y[k*ldy+j*16] // in each lane
+//
+//go:noinline
+func LaneDots(variant Variant, rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int) {
+	switch variant {
+	case AVX2F32:
+		laneDotsAVX2F32(rows, cols, depth, dst, ldd, x, ldx, y, ldy)
+	case AVX2F64:
+		laneDotsAVX2F64(rows, cols, depth, dst, ldd, x, ldx, y, ldy)
+	case AVX512F32:
+		laneDotsAVX512F32(rows, cols, depth, dst, ldd, x, ldx, y, ldy)
+	default:
+		laneDotsAVX512F64(rows, cols, depth, dst, ldd, x, ldx, y, ldy)
+	}
+}
+
+//go:noescape
+func laneDotsAVX2F32(rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int)
+
+//go:noescape
+func laneDotsAVX2F64(rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int)
+
+//go:noescape
+func laneDotsAVX512F32(rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int)
+
+//go:noescape
+func laneDotsAVX512F64(rows int, cols int, depth int, dst unsafe.Pointer, ldd int, x unsafe.Pointer, ldx int, y unsafe.Pointer, ldy int)
+
+// LanePrice computes
+//
+//	for k < i < n, in each lane, with G = gains and M = loads:
+//	price = G[i,k] + G[k,i] − G[i,i] − G[k,k] + gaps[i*ldg+k]·(M[i,i] + M[k,k] − 2·M[i,k])
+//	if price > best: best, pairs = price, i·base + k // n must be at least 2
+//
+//go:noinline
+func LanePrice(variant Variant, n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64) {
+	switch variant {
+	case AVX2F32:
+		lanePriceAVX2F32(n, best, pairs, gains, loads, ld, gaps, ldg, base)
+	case AVX2F64:
+		lanePriceAVX2F64(n, best, pairs, gains, loads, ld, gaps, ldg, base)
+	case AVX512F32:
+		lanePriceAVX512F32(n, best, pairs, gains, loads, ld, gaps, ldg, base)
+	default:
+		lanePriceAVX512F64(n, best, pairs, gains, loads, ld, gaps, ldg, base)
+	}
+}
+
+//go:noescape
+func lanePriceAVX2F32(n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64)
+
+//go:noescape
+func lanePriceAVX2F64(n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64)
+
+//go:noescape
+func lanePriceAVX512F32(n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64)
+
+//go:noescape
+func lanePriceAVX512F64(n int, best unsafe.Pointer, pairs unsafe.Pointer, gains unsafe.Pointer, loads unsafe.Pointer, ld int, gaps unsafe.Pointer, ldg int, base float64)
+
+// LaneExchange computes
+//
+//	in each lane, with P = I − d·dᵀ:
+//	gains = gains·(I − (1 + sign)/2·d·dᵀ) − sign·weight·(own·d)·(P·loads·d)ᵀ
+//	loads = P·loads·P // whose transpose must be sign·loads; work has room for 3·n blocks
+//
+//go:noinline
+func LaneExchange(variant Variant, n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64) {
+	switch variant {
+	case AVX2F32:
+		laneExchangeAVX2F32(n, gains, loads, ld, own, ldo, d, work, weight, sign)
+	case AVX2F64:
+		laneExchangeAVX2F64(n, gains, loads, ld, own, ldo, d, work, weight, sign)
+	case AVX512F32:
+		laneExchangeAVX512F32(n, gains, loads, ld, own, ldo, d, work, weight, sign)
+	default:
+		laneExchangeAVX512F64(n, gains, loads, ld, own, ldo, d, work, weight, sign)
+	}
+}
+
+//go:noescape
+func laneExchangeAVX2F32(n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64)
+
+//go:noescape
+func laneExchangeAVX2F64(n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64)
+
+//go:noescape
+func laneExchangeAVX512F32(n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64)
+
+//go:noescape
+func laneExchangeAVX512F64(n int, gains unsafe.Pointer, loads unsafe.Pointer, ld int, own unsafe.Pointer, ldo int, d unsafe.Pointer, work unsafe.Pointer, weight float64, sign float64)

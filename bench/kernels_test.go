@@ -185,6 +185,11 @@ func BenchmarkLanes(b *testing.B) {
 		u, sums, p, v := make([]float32, n*Lanes), make([]float32, n*Lanes), uniform[float32](n*Lanes), uniform[float32](n*Lanes)
 		// The kernels that work in place get factors of 1, so that no entry becomes subnormal.
 		ones, scaling, entries := slices.Repeat([]float32{1}, n*Lanes), uniform[float32](n*Lanes), n*n*Lanes
+		loads, exchanges := uniformMatrix[float32](n, n*Lanes), [Lanes]Exchange{}
+		Affine(new(Team), loads, 0, loads, 0) // symmetric, so that exchanges keep them finite
+		for lane := range exchanges {
+			exchanges[lane].First = lane % n
+		}
 		benchmarkEach(b, n, []pass{
 			{"LaneGibbs", entries, func(t *Team) { LaneGibbs(t, dst, u, 1, x, v, -25) }},
 			{"LaneSweep", entries, func(t *Team) { LaneSweep(t, u, sums, x, p, v) }},
@@ -192,6 +197,9 @@ func BenchmarkLanes(b *testing.B) {
 			{"LaneScale", entries, func(t *Team) { LaneScale(t, x, ones, ones) }},
 			{"LanePour", n * Lanes, func(t *Team) { copy(sums, ones); LanePour(t, u, sums, p, v, 1.5, 0) }},
 			{"LaneMul", entries, func(t *Team) { LaneMul(t, dst, x, square) }},
+			{"LaneDots", entries, func(t *Team) { LaneDots(t, dst, x, x) }},
+			{"LanePrice", entries, func(t *Team) { LanePrice(t, new([Lanes]Exchange), x, x, square, 0) }},
+			{"LaneExchange", entries, func(t *Team) { LaneExchange(t, dst, loads, 1, square, false, &exchanges) }},
 			{"Overrelax", n * Lanes, func(t *Team) { Overrelax(t, scaling, v, v, 0.5, 2) }},
 		})
 	}

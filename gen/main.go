@@ -38,6 +38,7 @@ var families = []family{
 	{"lanes", laneKernels},
 	{"sparse", sparseKernels},
 	{"swap", swapKernels},
+	{"exchange", exchangeKernels},
 }
 
 func main() {

@@ -10,10 +10,12 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/pair"
 	"github.com/gromov/gromov/gw/internal/search"
 	"github.com/gromov/gromov/gw/internal/transport"
+	"github.com/gromov/gromov/kernels"
 )
 
 // Result is a plan between two spaces, and its values.
@@ -165,7 +167,10 @@ func (o *Options) plan(entries int) []float64 {
 func (s *Solver) result(r search.Result, plan []float64, n int, err error) (Result, error) {
 	result, err := newResult(r, plan, err)
 	if s.config.IsRelaxed() && result.Plan != nil {
-		result.sumPlan(&s.workspace, n, &s.sums)
+		m := len(plan) / n
+		mem.Resize(n+m, &s.sums)
+		result.MassA, result.MassB = s.sums[:n:n], s.sums[n:n+m:n+m]
+		marginal.WriteSums(&s.workspace, result.MassA, result.MassB, kernels.Dense(n, m, plan))
 	}
 	return result, err
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/marginal"
-	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/kernels"
 )
 
 // A Marginal says how a space's weights p bind the plan's sums r on its side. The zero value is r = p.
@@ -70,12 +68,4 @@ func (o *Options) marginals() (rules [2]marginal.Rule, err error) {
 		return rules, fault.Invalid("both %v and %v are free, so one pair of points would take all the mass; bind one side", fault.Name("MarginalA"), fault.Name("MarginalB"))
 	}
 	return rules, nil
-}
-
-// sumPlan gives a result the sums of its plan of n rows, in the memory of a buffer.
-func (r *Result) sumPlan(w *mem.Workspace, n int, buffer *[]float64) {
-	m := len(r.Plan) / n
-	mem.Resize(n+m, buffer)
-	r.MassA, r.MassB = (*buffer)[:n:n], (*buffer)[n:n+m:n+m]
-	marginal.WriteSums(w, r.MassA, r.MassB, kernels.Dense(n, m, r.Plan))
 }

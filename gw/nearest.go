@@ -6,8 +6,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/collection"
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
-	"github.com/gromov/gromov/gw/internal/mem"
-	"github.com/gromov/gromov/kernels"
 )
 
 // A Neighbor is a member of an [Index] and its discrepancy from a query.
@@ -21,9 +19,7 @@ type Neighbor struct {
 
 // An Index answers nearest-neighbour queries. It is safe for concurrent use.
 type Index struct {
-	index   *collection.Index
-	backend kernels.Backend
-	relaxed bool
+	index *collection.Index
 }
 
 // NewIndex returns an index of spaces, as if they were added to an empty one. To be able to cancel
@@ -34,7 +30,7 @@ func NewIndex(spaces []Space, opt Options) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{collection.NewIndex(b.Config, opt.prepared()), opt.Backend, b.Config.IsRelaxed()}
+	x := &Index{collection.NewIndex(b.Config, opt.prepared())}
 	if _, err := x.Add(ctx, spaces...); err != nil {
 		return nil, err
 	}
@@ -91,12 +87,10 @@ func (x *Index) Plan(ctx context.Context, query Space, member int) (Result, erro
 	if err := x.check(ctx); err != nil {
 		return Result{}, err
 	}
-	in := query.input()
-	result, err := newResult(x.index.Plan(ctx, in, member))
-	if x.relaxed && result.Plan != nil {
-		var w mem.Workspace
-		w.Start(ctx, x.backend, 1)
-		result.sumPlan(&w, in.N, new([]float64))
+	found, err := x.index.Plan(ctx, query.input(), member)
+	result, err := newResult(found.Result, found.Plan, err)
+	if result.Plan != nil {
+		result.MassA, result.MassB = found.RowSums, found.ColSums
 	}
 	return result, err
 }

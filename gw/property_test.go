@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gromov/gromov/gw"
+	"github.com/gromov/gromov/gw/internal/testkit"
 	"github.com/gromov/gromov/internal/testenv"
 	"github.com/gromov/gromov/kernels"
 )
@@ -159,9 +160,7 @@ func TestRandomProblemsEndFeasible(t *testing.T) {
 }
 
 func TestDescentsKeepPaceAlongFlatValleys(t *testing.T) {
-	if testing.Short() {
-		t.Skip("thousands of iterations")
-	}
+	testkit.Long(t)
 	// These have near symmetries, such as a cycle's turning, that hardly change the objective.
 	iterations := 0
 	for _, seed := range []int{2020, 5167, 17501, 33970} {

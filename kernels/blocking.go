@@ -151,8 +151,12 @@ func (p *product[F]) blocked(blocks blocking, t *Team) {
 	height := min(max(callWork/(width*blocks.depth)/tileRows, 1), 16) * tileRows
 	packA := p.transA && (p.backend == Generic || blocks.dots || !p.a.cached())
 	band := roundUp(bandRows, height)
-	buffer := scratch[F](&t.private, blocks.depth*(width+min(band, m)))
-	spaceB, spaceA := buffer[:blocks.depth*width], buffer[blocks.depth*width:]
+	sizeB := 0
+	if blocks.packB {
+		sizeB = blocks.depth * width
+	}
+	buffer := scratch[F](&t.private, sizeB+blocks.depth*min(band, m))
+	spaceB, spaceA := buffer[:sizeB], buffer[sizeB:]
 
 	for j := 0; j < n; j += width {
 		j1, beta := min(j+width, n), p.beta

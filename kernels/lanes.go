@@ -117,7 +117,7 @@ func LaneMul[F Float](t *Team, dst, x, b Matrix[F]) {
 
 // Overrelax is [Balance] with momentum. It moves v to next = q/sums and then further, by the factor
 // 1 + excess·(next/v − 1) but no more than most. With an excess near ½, Sinkhorn needs about half the
-// sweeps. Above 1, the factor could be negative.
+// sweeps. Keep the excess at 1 or less, or v may turn negative.
 func Overrelax[F Float](t *Team, v, q, sums []F, excess, most float64) {
 	need(len(q) == len(v) && len(sums) == len(v), "Overrelax")
 	var s split

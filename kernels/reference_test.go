@@ -23,6 +23,8 @@ func checks[F Float]() map[string]func(r *rig[F], n, m int) {
 		"Sweep":       checkSweep[F],
 		"LanePour":    checkLanePour[F],
 		"lanes":       checkLanes[F],
+		"LaneDots":    checkLaneDots[F],
+		"exchanges":   checkLaneExchanges[F],
 		"Overrelax":   checkOverrelax[F],
 		"SparseMul":   checkSparseMul[F],
 		"Price":       checkPrice[F],

@@ -11,10 +11,12 @@ import (
 	"github.com/gromov/gromov/gw/internal/fault"
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/loss"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/pair"
 	"github.com/gromov/gromov/gw/internal/parallel"
 	"github.com/gromov/gromov/gw/internal/search"
+	"github.com/gromov/gromov/kernels"
 )
 
 // A query holds the memory and the state of one call of Nearest or Plan.
@@ -59,15 +61,22 @@ func (x *Index) Nearest(ctx context.Context, in geometry.Input, k int) ([]Neighb
 	return q.nearest(ctx, in, k)
 }
 
+// A Coupling is the plan between a query and a member.
+type Coupling struct {
+	search.Result
+	Plan             []float64
+	RowSums, ColSums []float64 // if a side is relaxed
+}
+
 // Plan solves the query against one member, as the pair alone would be.
-func (x *Index) Plan(ctx context.Context, in geometry.Input, index int) (result search.Result, plan []float64, err error) {
+func (x *Index) Plan(ctx context.Context, in geometry.Input, index int) (found Coupling, err error) {
 	q, err := x.begin(in)
 	if err != nil {
-		return result, nil, err
+		return found, err
 	}
 	defer x.queries.Put(q)
 	if index < 0 || index >= len(q.members) {
-		return result, nil, fault.Invalid("member is %d, but the index has %d members, numbered from 0", index, len(q.members))
+		return found, fault.Invalid("member is %d, but the index has %d members, numbered from 0", index, len(q.members))
 	}
 	err = q.pool.Alone(ctx, func(w *mem.Workspace, m *worker) (err error) {
 		size := q.members[index].input.in.N
@@ -77,11 +86,15 @@ func (x *Index) Plan(ctx context.Context, in geometry.Input, index int) (result 
 		if err := q.prepareMember(w, m, index); err != nil {
 			return err
 		}
-		plan = make([]float64, in.N*size)
-		result, err = m.Pair.Solve(w, &q.config, &q.space, &m.space, pair.Given{}, plan)
+		found.Plan = make([]float64, in.N*size)
+		found.Result, err = m.Pair.Solve(w, &q.config, &q.space, &m.space, pair.Given{}, found.Plan)
+		if q.config.IsRelaxed() {
+			found.RowSums, found.ColSums = make([]float64, in.N), make([]float64, size)
+			marginal.WriteSums(w, found.RowSums, found.ColSums, kernels.Dense(in.N, size, found.Plan))
+		}
 		return err
 	})
-	return result, plan, err
+	return found, err
 }
 
 func (q *query) prepare(w *mem.Workspace, m *worker, in geometry.Input, partner int) error {

@@ -25,7 +25,7 @@ const (
 )
 
 // findAxes takes the directions of the doubly centred matrix one by one: each is its longest row,
-// sharpened by power iteration, and is then deflated. The caller releases the memory.
+// sharpened by one step of power iteration, since it need only be rough, and is then deflated. The caller releases the memory.
 func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, random *rand.PCG) (a axes) {
 	t, n := &w.Team, m.Rows
 	a.vectors = mem.TakeMatrix[float32](w, allAxes, n)
@@ -49,11 +49,9 @@ func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, ra
 	for k := range leadingAxes {
 		axis := vectors.Row(k)
 		kernels.RowSquares(t, image[:n], rest, ones)
-		copy(image, rest.Row(max(kernels.ArgMax(t, image, image, 0), 0)))
-		for range powerSteps {
-			mem.Rescale(t, axis, 1/math.Sqrt(kernels.Dot(t, image, image)+leastSquare), image)
-			kernels.MatVec(t, image[:n], rest, axis)
-		}
+		kernels.MatVec(t, image[:n], rest, rest.Row(max(kernels.ArgMax(t, image, image, 0), 0)))
+		mem.Rescale(t, axis, 1/math.Sqrt(kernels.Dot(t, image, image)+leastSquare), image)
+		kernels.MatVec(t, image[:n], rest, axis)
 		a.eigenvalues[k] = kernels.Dot(t, image, axis)
 		a.leading += a.eigenvalues[k] * a.eigenvalues[k] / (variance + leastSquare)
 		kernels.Gemm(t, false, false, -a.eigenvalues[k], mem.Column(axis[:n]), mem.Row(axis), 1, rest)
@@ -129,33 +127,28 @@ func (a *axes) strengths(other *axes) (p pairing) {
 // each. The last of the first round is p·qᵀ, where the paper's iteration begins, and the others are random.
 func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64, random *rand.PCG) {
 	const reflections, exchanges = 8, 4
-	lane, square := start%Count, 0.0
+	var chosen pairing
+	square := leastSquare
+	choose := func(k, l int, share float64) {
+		chosen[k][l] = share * p[k][l]
+		square += chosen[k][l] * chosen[k][l]
+	}
 	switch {
 	case start < reflections+exchanges:
-		partners := [...]int{0, 1, 2}
-		if start >= reflections {
-			partners = [...]int{1, 0, 2}
-		}
-		for k, l := range partners {
-			square += p[k][l] * p[k][l]
-		}
-		factor /= math.Sqrt(square + leastSquare)
-		for k, l := range partners {
-			dst.Row(k)[l*Count+lane] = float32(factor * p[k][l] * float64(1-2*(start>>k&1)))
+		exchanged := start / reflections
+		for k, l := range [...]int{exchanged, 1 - exchanged, 2} {
+			choose(k, l, float64(1-2*(start>>k&1)))
 		}
 	case start != Count-1:
-		drawn := *p
-		for k := range leadingAxes {
-			for l := range leadingAxes {
-				drawn[k][l] *= geometry.Uniform(random)
-				square += drawn[k][l] * drawn[k][l]
-			}
+		for at := range leadingAxes * leadingAxes {
+			choose(at/leadingAxes, at%leadingAxes, geometry.Uniform(random))
 		}
-		factor /= math.Sqrt(square + leastSquare)
-		for k := range leadingAxes {
-			for l := range leadingAxes {
-				dst.Row(k)[l*Count+lane] = float32(factor * drawn[k][l])
-			}
+	}
+	factor /= math.Sqrt(square)
+	for k := range chosen {
+		row := (*[leadingAxes * Count]float32)(dst.Row(k))
+		for l, strength := range &chosen[k] {
+			row[l*Count+int(uint(start)%Count)] = float32(factor * strength)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 // score is [problem.Problem.Prospect] in each lane. Where sums may move at no cost it is φ itself: they swing
 // for longer, and a prospect would count each swing as a gain to come.
-func (f *Field) score(o *Options) (scores [Count]float32) {
-	w, t := f.w, &f.w.Team
+func (f *Field) score() (scores [Count]float32) {
+	w, t, o := f.w, &f.w.Team, &f.options
 	defer w.Release(w.Mark())
 	terms, ofGain := f.take(), float32(0.5)
 	addProducts := func(factor float32, x, y []float32) {
@@ -43,77 +43,68 @@ func (f *Field) score(o *Options) (scores [Count]float32) {
 func addLanes(w *mem.Workspace, values *[Count]float32, factor float32, terms []float32) {
 	defer w.Release(w.Mark())
 	totals := mem.Zeros[float32](w, Count)
-	kernels.VecMat(&w.Team, totals, mem.Ones[float32](w, len(terms)/Count), byLane(terms))
+	kernels.VecMat(&w.Team, totals, mem.Ones[float32](w, len(terms)/Count), mem.ByLane(terms))
 	for lane, total := range totals {
 		values[lane] += factor * total
 	}
 }
 
-// group sorts the starts into basins, best first.
-func (f *Field) group(scores [Count]float32) {
+// Rank brings the gains up to date with the plans, and returns where the starts ended, best first.
+func (f *Field) Rank() []Basin {
 	defer f.w.Release(f.w.Mark())
-	products := byLane(mem.Take[float32](f.w, Count*Count))
-	kernels.Gemm(&f.w.Team, true, false, 1, byLane(f.plan.Data), byLane(f.plan.Data), 0, products)
+	f.differentiate(1)
+	if o := &f.options; o.Refits > 0 { // the potentials now lag a step behind, which overstates the scores
+		mark := f.w.Mark()
+		f.project(f.take(), max(refitHeat*o.Spread, o.Temperature), o.Refits)
+		f.w.Release(mark)
+	}
+	basins, scores := f.basins[:0], f.score()
+	products := mem.ByLane(mem.Take[float32](f.w, Count*Count))
+	kernels.Gemm(&f.w.Team, true, false, 1, mem.ByLane(f.plan.Data), mem.ByLane(f.plan.Data), 0, products)
 	var order [Count]int
 	mem.Identity(order[:])
 	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	for _, lane := range order {
-		at := slices.IndexFunc(f.Basins(), func(b Basin) bool {
+		at := slices.IndexFunc(basins, func(b Basin) bool {
 			lengths := products.Row(lane)[lane] + products.Row(b.Lane)[b.Lane]
 			return float64(lengths-2*products.Row(lane)[b.Lane]) <= sameBasin*float64(lengths)
 		})
 		if at < 0 {
-			at, f.found = f.found, f.found+1
-			f.basins[at] = Basin{Lane: lane, Score: float64(scores[lane])}
+			at, basins = len(basins), append(basins, Basin{Lane: lane, Score: float64(scores[lane])})
 		}
-		f.basins[at].Starts |= 1 << lane
+		basins[at].Starts |= 1 << lane
 	}
-}
-
-// Basins returns where the starts ended, best first.
-func (f *Field) Basins() []Basin { return f.basins[:f.found] }
-
-func extract[F kernels.Float](dst []F, interleaved []float32, lane int) {
-	for j, at := 0, uint(lane); j < len(dst) && at < uint(len(interleaved)); j, at = j+1, at+Count {
-		dst[j] = F(interleaved[at])
-	}
-}
-
-// separate lays each lane's plan and gain out on its own, which one transposition does for all.
-// The gains take the memory of the interleaved plans.
-func (f *Field) separate() {
-	entries := len(f.plan.Data) / Count
-	f.plans, f.gains = kernels.Dense(Count, entries, f.take().Data), kernels.Dense(Count, entries, f.plan.Data)
-	kernels.Transpose(&f.w.Team, f.plans, byLane(f.plan.Data))
-	kernels.Transpose(&f.w.Team, f.gains, byLane(f.gain.Data))
-	f.plan = kernels.Matrix[float32]{}
+	return basins
 }
 
 // Plan writes that of a lane.
-func (f *Field) Plan(dst kernels.Matrix[float32], lane int) {
-	kernels.Convert(&f.w.Team, dst, kernels.Dense(dst.Rows, dst.Cols, f.plans.Row(lane)))
-}
+func (f *Field) Plan(dst kernels.Matrix[float32], lane int) { readLane(dst, f.plan, lane) }
 
-// Gain writes that of a lane's plan.
-func (f *Field) Gain(dst kernels.Matrix[float32], lane int) {
-	kernels.Convert(&f.w.Team, dst, kernels.Dense(dst.Rows, dst.Cols, f.gains.Row(lane)))
+// Gain writes that of a lane's plan, once they have been ranked.
+func (f *Field) Gain(dst kernels.Matrix[float32], lane int) { readLane(dst, f.gain, lane) }
+
+func readLane(dst, interleaved kernels.Matrix[float32], lane int) {
+	for i := range dst.Rows {
+		mem.FromLane(dst.Row(i), interleaved.Row(i), lane)
+	}
 }
 
 // Potential writes those of a lane's columns.
-func (f *Field) Potential(dst []float64, lane int) { extract(dst, f.potential, lane) }
+func (f *Field) Potential(dst []float64, lane int) { mem.FromLane(dst, f.potential, lane) }
 
-// round makes each plan a vertex: each row in turn fills its best open columns. The points whose relations
-// stand out most choose first.
-func (f *Field) round() {
-	w, t, a := f.w, &f.w.Team, f.d.A.Sym
+// Vertices returns a vertex near each plan, for marginals that are not relaxed: each row in turn fills its best open
+// columns. The points whose relations stand out most choose first. The caller releases the interleaved result.
+func (f *Field) Vertices() kernels.Matrix[float32] {
+	w, t, a, vertices := f.w, &f.w.Team, f.d.A.Sym, f.take()
 	defer w.Release(w.Mark())
 	order, lengths, room := mem.Identity(mem.Take[int32](w, a.Rows)), mem.Take[float32](w, a.Rows), mem.Take[float32](w, f.plan.Cols)
 	kernels.RowSquares(t, lengths, a, mem.Ones[float32](w, a.Cols))
 	mem.SortBy(order, lengths)
 	copy(room, f.cols.weights)
-	clear(f.plan.Data)
+	clear(vertices.Data)
 	for _, i := range slices.Backward(order) {
 		mass := f.d.Rows.Weights[i]
-		kernels.LanePour(t, f.plan.Row(int(i)), room, f.gain.Row(int(i)), f.potential, mass, dust*mass)
+		kernels.LanePour(t, vertices.Row(int(i)), room, f.gain.Row(int(i)), f.potential, mass, dust*mass)
 	}
+	return vertices
 }

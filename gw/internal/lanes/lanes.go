@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/gromov/gromov/gw/internal/geometry"
-	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/kernels"
@@ -39,17 +38,16 @@ type Options struct {
 	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
 	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
-	Rounded             bool // the plans are made vertices, for marginals that are not relaxed
 	Round               int  // after the first, all starts are random
 }
 
 // A Field is the state of all starts, as interleaved matrices.
 type Field struct {
-	w *mem.Workspace
-	d *problem.Dense
+	w       *mem.Workspace
+	d       *problem.Dense
+	options Options
 
 	plan, gain, linear kernels.Matrix[float32]
-	plans, gains       kernels.Matrix[float32] // replace the first two at the end, with a row for each lane
 	rows, cols         side
 	p                  []float32 // the rows' weights, for one lane
 	logQ, potential    []float32
@@ -62,38 +60,23 @@ type Field struct {
 	Leading float64
 
 	basins [Count]Basin
-	found  int
 }
 
 // Anneal runs the starts, in memory that the caller releases. After an interruption the field is useless.
 func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
-	f.open(w, d)
+	f.open(w, d, o)
 	f.begin(o)
 	from, to := max(o.FirstHeat*o.Spread, o.Temperature), max(o.LastHeat*o.Spread, o.Temperature)
 	temperature, ratio := from, math.Pow(to/from, 1/float64(o.Steps-1))
-	for step := range o.Steps {
-		f.project(f.plan, temperature, o.Sweeps)
-		if step == o.Steps-1 {
-			f.differentiate(1)
-		} else {
-			f.differentiate(f.Damping)
-		}
-		if err := w.Err(); err != nil {
-			return err
-		}
+	f.project(f.plan, temperature, o.Sweeps)
+	for step := 1; step < o.Steps && w.Err() == nil; step++ {
 		temperature *= ratio
+		f.differentiate(f.Damping)
+		f.project(f.plan, temperature, o.Sweeps)
 	}
-	if o.Refits > 0 { // the potentials lag a step behind the gains, which overstates the scores
-		mark := w.Mark()
-		f.project(f.take(), max(refitHeat*o.Spread, o.Temperature), o.Refits)
-		w.Release(mark)
+	if w.Err() == nil {
+		w.Tally.Starts += Count
 	}
-	w.Tally.Starts += Count
-	f.group(f.score(&o))
-	if o.Rounded {
-		f.round()
-	}
-	f.separate()
 	return w.Err()
 }
 
@@ -103,15 +86,13 @@ func (f *Field) take() kernels.Matrix[float32] {
 	return kernels.Dense(n, width, mem.Take[float32](f.w, n*width))
 }
 
-func byLane(data []float32) kernels.Matrix[float32] { return marginal.ByLane(data) }
-
-func (f *Field) open(w *mem.Workspace, d *problem.Dense) {
-	*f = Field{w: w, d: d, Damping: 1, rows: f.rows, cols: f.cols}
+func (f *Field) open(w *mem.Workspace, d *problem.Dense, o Options) {
+	*f = Field{w: w, d: d, options: o, Damping: 1, rows: f.rows, cols: f.cols}
 	width := len(d.Cols.Weights) * Count
 	f.plan, f.gain, f.p = f.take(), f.take(), mem.Take[float32](w, len(d.Rows.Weights))
 	f.rows.open(w, d.Rows, d.Self.Rows.Sym)
 	f.cols.open(w, d.Cols, d.Self.Cols.Sym)
-	extract(f.p, f.rows.weights, 0)
+	mem.FromLane(f.p, f.rows.weights, 0)
 	f.logQ, f.potential = mem.Take[float32](w, width), mem.Zeros[float32](w, width)
 	kernels.Log(&w.Team, f.logQ, f.cols.weights)
 	if d.Linear.Rows > 0 {
@@ -131,7 +112,7 @@ func (f *Field) begin(o Options) {
 	var random rand.PCG
 	random.Seed(o.Seed, uint64(o.Round))
 	q := mem.Take[float32](w, len(d.Cols.Weights))
-	extract(q, f.cols.weights, 0)
+	mem.FromLane(q, f.cols.weights, 0)
 	a, b := findAxes(w, d.A.Sym, f.p, &random), findAxes(w, d.B.Sym, q, &random)
 	f.Isotropy, f.Leading = min(a.isotropy(), b.isotropy()), max(a.leading, b.leading)
 	b.alignWith(&a)
@@ -153,7 +134,7 @@ func (f *Field) begin(o Options) {
 	}
 	half := kernels.Dense(allAxes, f.gain.Cols, mem.Take[float32](w, allAxes*f.gain.Cols))
 	for k := range allAxes {
-		kernels.Gemm(t, true, false, 1, b.vectors, byLane(pairings.Row(k)), 0, byLane(half.Row(k)))
+		kernels.Gemm(t, true, false, 1, b.vectors, mem.ByLane(pairings.Row(k)), 0, mem.ByLane(half.Row(k)))
 	}
 	kernels.Gemm(t, true, false, 1, a.vectors, half, 0, f.gain)
 	if f.linear.Rows > 0 {

@@ -18,8 +18,9 @@ import (
 // A trial is a problem whose starts have been annealed.
 type trial struct {
 	lanes.Field
-	w *mem.Workspace
-	p *problem.Problem
+	basins []lanes.Basin
+	w      *mem.Workspace
+	p      *problem.Problem
 }
 
 func anneal(t *testing.T, a, b geometry.Input, featureWeight float64, o lanes.Options) *trial {
@@ -29,18 +30,23 @@ func anneal(t *testing.T, a, b geometry.Input, featureWeight float64, o lanes.Op
 	d := problem.WriteOut(x.w, x.p)
 	o.Spread, o.Temperature = x.p.Spread, o.Temperature*x.p.Spread
 	testkit.OK(t, x.Anneal(x.w, &d, o))
+	x.basins = x.Rank()
 	return x
 }
 
 var brief = lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5}
-
-var rounded = lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.1, Steps: 8, Sweeps: 5, Rounded: true}
 
 // read returns what Plan or Gain writes of a lane.
 func (x *trial) read(write func(kernels.Matrix[float32], int), lane int) []float64 {
 	m := testkit.Matrix[float32](x.p.A.Len(), x.p.B.Len(), nil)
 	write(m, lane)
 	return testkit.Flat(m)
+}
+
+func (x *trial) vertex(lane int) []float64 {
+	vertex := make([]float64, x.p.A.Len()*x.p.B.Len())
+	mem.FromLane(vertex, x.Vertices().Data, lane)
+	return vertex
 }
 
 func marginals(plan []float64, m int) []float64 {
@@ -59,13 +65,13 @@ func TestEachLaneHasItsOwnGainAndAFeasibleVertex(t *testing.T) {
 	} {
 		for _, featureWeight := range []float64{0, 0.3} {
 			a, b := pair[0], pair[1]
-			x, vertices := anneal(t, a, b, featureWeight, brief), anneal(t, a, b, featureWeight, rounded)
+			x := anneal(t, a, b, featureWeight, brief)
 			for lane := range lanes.Count {
 				plan, gain := x.read(x.Plan, lane), x.p.Take(x.w)
 				x.p.Gain(x.w, gain, testkit.Matrix[float64](a.N, b.N, plan))
 				testkit.Same(t, "the gain", x.read(x.Gain, lane), testkit.Flat(gain), 1e-5)
 				testkit.Same(t, "the columns' sums", marginals(plan, b.N)[a.N:], b.Weights, 1e-5)
-				testkit.Same(t, "the vertex's marginals", marginals(vertices.read(vertices.Plan, lane), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
+				testkit.Same(t, "the vertex's marginals", marginals(x.vertex(lane), b.N), slices.Concat(a.Weights, b.Weights), 1e-6)
 			}
 		}
 	}
@@ -75,7 +81,7 @@ func TestWarmLanesAgreeOnThePapersFixedPoint(t *testing.T) {
 	r := testkit.Random(2)
 	a, b := testkit.Planar(r, 10), testkit.Planar(r, 8)
 	x := anneal(t, a, b, 0, lanes.Options{Push: 3, Temperature: 5, Steps: 40, Sweeps: 5})
-	if basins := x.Basins(); len(basins) != 1 || basins[0].Starts.Len() != lanes.Count || x.w.Tally.Starts != lanes.Count {
+	if basins := x.basins; len(basins) != 1 || basins[0].Starts.Len() != lanes.Count || x.w.Tally.Starts != lanes.Count {
 		t.Errorf("the basins of %d starts are %v", x.w.Tally.Starts, basins)
 	}
 	plan, epsilon := x.read(x.Plan, 0), 5*x.p.Spread*x.p.Unit
@@ -84,7 +90,7 @@ func TestWarmLanesAgreeOnThePapersFixedPoint(t *testing.T) {
 	product := testkit.Product(a.Weights, b.Weights)
 	divergence := testkit.Sum(len(plan), func(at int) float64 { return plan[at] * math.Log(plan[at]/product[at]) })
 	want := testkit.Discrepancy(a, b, plan, testkit.Square) + epsilon*divergence
-	testkit.Close(t, "the scored objective", x.p.Discrepancy(x.Basins()[0].Score), want, 1e-4*want)
+	testkit.Close(t, "the scored objective", x.p.Discrepancy(x.basins[0].Score), want, 1e-4*want)
 }
 
 func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
@@ -93,17 +99,17 @@ func TestBasinsShareOutTheStartsAndTheBestIsACopy(t *testing.T) {
 		a := testkit.Planar(r, 12)
 		a.Weights = testkit.Equal(12)
 		b := testkit.Relabelled(r, a)
-		x, all, last := anneal(t, a, b, 0, rounded), lanes.Set(0), math.Inf(1)
-		for _, basin := range x.Basins() {
+		x, all, last := anneal(t, a, b, 0, brief), lanes.Set(0), math.Inf(1)
+		for _, basin := range x.basins {
 			if basin.Starts&all != 0 || basin.Starts>>basin.Lane&1 == 0 || !(basin.Score <= last) {
-				t.Errorf("seed %d: the basins are %v", seed, x.Basins())
+				t.Errorf("seed %d: the basins are %v", seed, x.basins)
 			}
 			all, last = all|basin.Starts, basin.Score
 		}
-		if all.Len() != lanes.Count || len(x.Basins()) < 2 {
-			t.Errorf("seed %d: %d starts are in %d basins", seed, all.Len(), len(x.Basins()))
+		if all.Len() != lanes.Count || len(x.basins) < 2 {
+			t.Errorf("seed %d: %d starts are in %d basins", seed, all.Len(), len(x.basins))
 		}
-		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, x.read(x.Plan, x.Basins()[0].Lane), testkit.Square), 0, 0.002)
+		testkit.Close(t, "the best vertex's discrepancy", testkit.Discrepancy(a, b, x.vertex(x.basins[0].Lane), testkit.Square), 0, 0.002)
 	}
 }
 
@@ -168,7 +174,7 @@ func TestRefitsSharpenTheScores(t *testing.T) {
 		a, b := testkit.Planar(r, 16), testkit.Planar(r, 13)
 		for k := range excess {
 			x := anneal(t, a, b, 0, lanes.Options{Push: 3, FirstHeat: 1, LastHeat: 0.3, Steps: 4, Sweeps: 3, Refits: 2 * k})
-			excess[k] += x.Basins()[0].Score / x.p.Spread
+			excess[k] += x.basins[0].Score / x.p.Spread
 		}
 	}
 	// The plans are the same, and a score is a dual value: an upper bound that better potentials lower.

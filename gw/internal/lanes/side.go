@@ -35,7 +35,7 @@ func (s *side) open(w *mem.Workspace, rule marginal.Side, self kernels.Matrix[fl
 // differentiate moves the gains a share of the way to those of the sums.
 func (s *side) differentiate(t *kernels.Team, share float64) {
 	if s.self.Rows > 0 {
-		kernels.Gemm(t, false, false, share, s.self, byLane(s.sums), 1-share, byLane(s.gains))
+		kernels.Gemm(t, false, false, share, s.self, mem.ByLane(s.sums), 1-share, mem.ByLane(s.gains))
 	}
 }
 
@@ -49,7 +49,7 @@ func (s *side) addValues(w *mem.Workspace, values *[Count]float32, scores []floa
 	}
 	own := mem.Take[float64](w, len(s.Weights))
 	for lane := range values {
-		extract(own, scores, lane)
+		mem.FromLane(own, scores, lane)
 		values[lane] += float32(s.Value(w, own, temperature))
 	}
 }

@@ -9,8 +9,6 @@ const (
 	balancedExcess, mostBalancedExcess, relaxedExcess, mostRelaxedExcess = 1.0, 16.0, 0.5, 2.0
 	// Two plans are in one basin if their squared distance is within sameBasin of their squared lengths.
 	sameBasin = 0.05
-	// A direction need only be rough, so powerSteps products sharpen it.
-	powerSteps = 2
 	// A space repels if a product of eigenvalues is below −repellingShare of the greatest; steps are then halved.
 	repellingShare = 0.5
 	// leadingAxes cover the reflections of a shape in space, with one to spare for a sign that does not fit.

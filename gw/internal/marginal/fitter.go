@@ -84,18 +84,13 @@ func (f *Fitter[F]) Fit(w *mem.Workspace, sums, kernelSums, absorbed []F, temper
 	for lane, total := range totals {
 		totals[lane] = 1 / total
 	}
-	kernels.Scale(t, ByLane(sums), mem.Ones[F](w, len(f.Weights)), ByLane(filled), totals)
-}
-
-// ByLane views an interleaved vector as a matrix with a column for each lane.
-func ByLane[F kernels.Float](x []F) kernels.Matrix[F] {
-	return kernels.Dense(len(x)/kernels.Lanes, kernels.Lanes, x)
+	kernels.Scale(t, mem.ByLane(sums), mem.Ones[F](w, len(f.Weights)), mem.ByLane(filled), totals)
 }
 
 func (f *Fitter[F]) startAtBest(w *mem.Workspace, logs []F) {
 	t := &w.Team
 	if f.lanes > 1 {
-		kernels.ColMax(t, f.thresholds[:], 1, ByLane(logs), mem.Zeros[F](w, len(f.Weights)))
+		kernels.ColMax(t, f.thresholds[:], 1, mem.ByLane(logs), mem.Zeros[F](w, len(f.Weights)))
 		return
 	}
 	_, best, _ := kernels.Range(t, mem.Row(logs))

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"slices"
+
+	"github.com/gromov/gromov/gw/internal/lanes"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/network"
 	"github.com/gromov/gromov/gw/internal/problem"
@@ -28,4 +31,17 @@ func setAnchorPrior(w *mem.Workspace, p *problem.Problem, prior mem.Matrix, anch
 	for _, anchor := range anchors {
 		prior.Row(anchor.Row)[anchor.Col] += anchorBonus
 	}
+}
+
+// basins ranks the lanes, and returns the basins that honour any anchors. After an interruption they mean nothing.
+func (c *contest) basins() []lanes.Basin {
+	all := c.field.Rank()
+	best := all[0].Score
+	return slices.DeleteFunc(all, func(b lanes.Basin) bool { return c.ignoresAnchors(b.Score, best) })
+}
+
+// ignoresAnchors reports whether a score, which includes their prior, is far behind the best. Plans are judged
+// without the prior in the end, so such a one must not get that far.
+func (c *contest) ignoresAnchors(score, best float64) bool {
+	return len(c.Anchors) > 0 && score < best-anchoredGap*c.p.Spread
 }

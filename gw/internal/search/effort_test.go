@@ -17,13 +17,12 @@ import (
 	"github.com/gromov/gromov/gw/internal/testkit"
 )
 
-// effort returns the work of searches between planar spaces of equal weights.
-func effort(t *testing.T, n, m int, how search.Options) mem.Tally {
+// effortOn returns the work of searches between twenty pairs of random spaces.
+func effortOn(t *testing.T, sample func(*rand.Rand) (a, b geometry.Input), how search.Options) mem.Tally {
 	r, w := testkit.Random(4), testkit.Workspace(t)
 	how.Rule = testkit.Rule
 	for range 20 {
-		a, b := testkit.Planar(r, n), testkit.Planar(r, m)
-		a.Weights, b.Weights = nil, nil
+		a, b := sample(r)
 		p, it := testkit.PoseCanonically(t, a, b, 0)
 		_, err := new(search.Solver).Solve(w, p, it, how)
 		testkit.OK(t, err)
@@ -31,14 +30,18 @@ func effort(t *testing.T, n, m int, how search.Options) mem.Tally {
 	return w.Tally
 }
 
-func TestBasinsFarBehindAreNotSwappedToTheEnd(t *testing.T) {
-	r, w := testkit.Random(4), testkit.Workspace(t)
-	for range 40 {
-		p, it := testkit.PoseCanonically(t, coulomb(r), coulomb(r), 0)
-		_, err := new(search.Solver).Solve(w, p, it, search.Options{Rule: testkit.Rule})
-		testkit.OK(t, err)
-	}
-	testkit.AtMost(t, "swaps", w.Tally.Swaps, 2950) // about 3200 if all are
+// effort is effortOn for planar spaces of equal weights.
+func effort(t *testing.T, n, m int, how search.Options) mem.Tally {
+	return effortOn(t, func(r *rand.Rand) (a, b geometry.Input) {
+		a, b = testkit.Planar(r, n), testkit.Planar(r, m)
+		a.Weights, b.Weights = nil, nil
+		return a, b
+	}, how)
+}
+
+func TestMostSwapsAreMadeInLanes(t *testing.T) {
+	work := effortOn(t, func(r *rand.Rand) (a, b geometry.Input) { return coulomb(r), coulomb(r) }, search.Options{})
+	testkit.AtMost(t, "swaps of single plans", work.Swaps, 80) // about 320 if the lanes make none
 }
 
 func TestLiftedBasinsThatTrailStopAfterOneStep(t *testing.T) {

@@ -30,7 +30,7 @@ type lifting struct {
 
 func (s *scout) lifting() lifting {
 	how := mediumLifting
-	switch n, paced := s.p.Rows.Len(), s.p.Temperature == 0 && !s.p.Sides.AreRelaxed(); {
+	switch n, paced := s.p.Rows.Len(), s.seeksVertex(); {
 	case n <= mostScouted && paced:
 		how = pacedLifting
 	case n <= mostScouted:
@@ -52,6 +52,7 @@ func (s *scout) lifting() lifting {
 	if s.Rough && !s.Further {
 		how.basins = 1
 	}
+	how.lanes.Push = summaryPush
 	return how
 }
 
@@ -70,8 +71,8 @@ func (s *scout) onSummary() {
 	if !s.runLanes(&s.summary.Dense, how.lanes) {
 		return
 	}
-	basins := s.basins()
-	if basins = s.unseen(basins, how); len(basins) == 0 {
+	basins := s.unseen(s.basins(), how)
+	if len(basins) == 0 || !s.goesOn() {
 		return
 	}
 	spread := s.spreadAt(basins[0].Score)

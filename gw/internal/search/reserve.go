@@ -12,6 +12,8 @@ import (
 const (
 	// Each lane has a float32 plan, gain and linear term, two more while it is scored, and up to two candidates.
 	laneMatrices = 7 * lanes.Count / 2
+	// While its vertex is swapped, it has three more with a column for each row.
+	laneSquares = 3 * lanes.Count / 2
 	// A problem is written out and given a swapper twice, each time with skew parts and from a basis.
 	swapMatrices = 40
 	// A summary has mixtures and reaches for each space, and coordinates or gains while it is made or lifted.
@@ -50,8 +52,9 @@ func (s *Solver) Reserve(r *mem.Room, shape *problem.Shape) {
 	}
 	// Weights of 0 can make any problem a small one.
 	medium, swapped, scouted := min(n, mostMedium), min(n, mostSwapped), min(n, mostScouted)
+	swaps := max(swapMatrices*mem.Words(swapped, swapped), (swapMatrices+laneSquares)*mem.Words(scouted, scouted))
 	small := float64(mediumLifting.basins-largeLifting.basins)*mem.Words(medium, min(m, medium)) +
-		swapMatrices*mem.Words(swapped, swapped) + float64(laneMatrices+pacedLifting.basins-mediumLifting.basins)*mem.Words(scouted, min(m, scouted))
+		swaps + float64(laneMatrices+pacedLifting.basins-mediumLifting.basins)*mem.Words(scouted, min(m, scouted))
 	if shape.Relaxed {
 		grown := min(n, mostGrown)
 		small += grownMatrices*mem.Words(grown, grown) + mem.Words(lanes.GrowthRows, grown) + float64(relaxedLifting.basins)*shape.Plan()

@@ -29,8 +29,7 @@ func (s *scout) run() {
 	w, p := s.w, s.p
 	defer w.Release(w.Mark())
 	linear, n := s.guidedLinear(), p.Rows.Len()
-	summarised := n > mostUnsummarised || p.Sides.AreRelaxed()
-	unsummarised := w.Mark()
+	summarised, unsummarised := n > mostUnsummarised || p.Sides.AreRelaxed(), w.Mark()
 	if summarised {
 		least := leastClusters
 		if p.Sides.AreRelaxed() {
@@ -52,7 +51,7 @@ func (s *scout) run() {
 		swapper.Open(w, small)
 	}
 	s.promise = math.Inf(-1)
-	for s.round = 0; s.goesOn() && s.wantsRound(); s.round++ {
+	for s.round = 0; s.goesOn() && (s.wantsRound() || summarised && s.refineSummary(linear, unsummarised)); s.round++ {
 		mark := w.Mark()
 		if summarised {
 			s.onSummary()
@@ -60,14 +59,6 @@ func (s *scout) run() {
 			s.onWhole(small, swapper)
 		}
 		w.Release(mark)
-	}
-	finer := int(finerRatio * float64(len(s.summary.Rows.Weights)))
-	if summarised && s.goesOn() && s.wantsFiner(finer) {
-		w.Release(unsummarised)
-		s.summary, s.isFiner = summary.Of(w, p, linear, finer), true
-		if s.goesOn() {
-			s.onSummary()
-		}
 	}
 	s.rugged = s.field.Leading < smoothLeading
 	// Features or costs that differ within clusters are lost on a summary, and so is the slight anisotropy
@@ -82,8 +73,8 @@ func (s *scout) run() {
 // plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
-	case s.round == 0:
-		return true
+	case s.round == 0 || s.isFiner:
+		return !s.isFiner
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
 	case s.round == 1 && mostEnumerated < n && n <= mostRepeated:
@@ -106,15 +97,23 @@ func (s *scout) leftOut() float64 {
 	return max(moved(rows, s.p.Rows.Weights), moved(cols, s.p.Cols.Weights))
 }
 
-// wantsFiner reports whether to run a round on a summary of so many more clusters, because what the first one
+// refineSummary gives the summary more clusters for a last round, and reports whether it did. What the first one
 // merged may decide between basins: the small branches of trees, or single points in small samples of like shapes.
-func (s *scout) wantsFiner(clusters int) bool {
-	p, leading := s.p, s.field.Leading
-	if s.round != 1 || p.Temperature > 0 || p.Sides.AreRelaxed() || s.Rough || leading < smoothLeading || clusters > mostScouted {
+func (s *scout) refineSummary(linear mem.Matrix, unsummarised mem.Mark) bool {
+	leading, clusters := s.field.Leading, int(finerRatio*float64(len(s.summary.Rows.Weights)))
+	if s.round != 1 || !s.seeksVertex() || s.Rough || leading < smoothLeading || clusters > mostScouted {
 		return false
 	}
-	return leading < branchedLeading || p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare
+	areLike := s.p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare
+	if s.isFiner = leading < branchedLeading || areLike; s.isFiner {
+		s.w.Release(unsummarised)
+		s.summary = summary.Of(s.w, s.p, linear, clusters)
+	}
+	return s.isFiner && s.goesOn()
 }
+
+// seeksVertex reports whether the problem is balanced and has no entropy.
+func (s *scout) seeksVertex() bool { return s.p.Temperature == 0 && !s.p.Sides.AreRelaxed() }
 
 func (s *scout) isRound() bool {
 	return s.field.Isotropy > roundIsotropy && s.field.Leading >= roundLeading && !s.hasMelted // equally far clusters only look round
@@ -156,23 +155,4 @@ func (s *scout) runLanes(d *problem.Dense, how lanes.Options) bool {
 	}
 	s.ran.add(s.inRound(1<<lanes.Count - 1))
 	return true
-}
-
-// basins returns those that the lanes reached, best first. Under anchors they are only the ones that
-// honour them about as well as the best does: plans are judged without them in the end.
-func (s *scout) basins() []lanes.Basin {
-	all := s.field.Basins()
-	if len(s.Anchors) == 0 {
-		return all
-	}
-	return within(all, len(all), anchoredGap*s.p.Spread)
-}
-
-// within returns the first few basins whose scores are within a gap of the best.
-func within(basins []lanes.Basin, most int, gap float64) []lanes.Basin {
-	count := 1
-	for count < min(most, len(basins)) && basins[count].Score >= basins[0].Score-gap {
-		count++
-	}
-	return basins[:count]
 }

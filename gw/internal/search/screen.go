@@ -24,6 +24,8 @@ type screening struct {
 	sieve
 	operator problem.Operator[float32]
 	gain     kernels.Matrix[float32]
+	vertices kernels.Matrix[float32] // of the lanes, interleaved
+	batch    swap.Batch
 	effort   swap.Effort
 	record   float64 // the best score
 }
@@ -38,12 +40,12 @@ type candidate struct {
 // onWhole runs the lanes on a small problem itself, and descends from those that lead after a screening.
 func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
 	w, p, plan := s.w, s.p, swapper.Plan()
-	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small)}
+	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small), record: math.Inf(-1)}
 	if !s.runLanes(small, screen.lanes) {
 		return
 	}
 	var room [2 * lanes.Count]candidate
-	leaders, hint := screen.run(room[:0], s.basins()), p.Take(w)
+	leaders, hint := screen.choose(room[:0]), p.Take(w)
 	for _, c := range leaders {
 		if !s.couldWin(c.Score, screen.concluded.gap) {
 			return
@@ -61,30 +63,39 @@ func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
 	}
 }
 
-// run appends the candidates to conclude, best first, in memory that the caller releases.
-func (s *screening) run(all []candidate, basins []lanes.Basin) []candidate {
+// choose appends the candidates to conclude, best first, in memory that the caller releases.
+func (s *screening) choose(all []candidate) []candidate {
 	w, p := s.w, s.p
-	s.effort, s.record = swap.Effort{Least: roughSwap*p.Headroom(basins[0].Score) + swapNoise*p.Size}, math.Inf(-1)
-	all = s.swapBasins(all, basins)
-	if p.Temperature == 0 {
-		s.operator = problem.Operator[float32]{A: s.small.A, B: s.small.B, Weight: s.small.Weight}
-		s.gain = mem.TakeMatrix[float32](w, p.Rows.Len(), p.Cols.Len())
-		all = s.leading(all, s.stepped.most)
-		for k := range all {
-			if all[k].Score >= s.bar(s.stepped.gap) {
-				s.step(&all[k])
-			}
-		}
-		all = s.sharpen(all, basins)
+	if p.Temperature > 0 {
+		return s.leading(s.swapBasins(all), s.concluded.most)
 	}
-	return s.leading(all, s.concluded.most)
+	s.operator = problem.Operator[float32]{A: s.small.A, B: s.small.B, Weight: s.small.Weight}
+	s.gain = mem.TakeMatrix[float32](w, p.Rows.Len(), p.Cols.Len())
+	var basins []lanes.Basin
+	if s.sharpened.most > 0 {
+		basins = s.basins()
+	}
+	all = s.swapVertices(all)
+	for k := range all {
+		if all[k].Score < s.bar(s.stepped.gap) { // the record has risen
+			all = all[:k]
+			break
+		}
+		all[k] = s.openVertex(all[k].Basin)
+		s.step(&all[k])
+	}
+	return s.leading(s.sharpen(all, basins), s.concluded.most)
 }
 
-// open returns the candidate of a basin, whose plan it leaves in the swapper. The caller releases its memory.
+// setEffort sets that of the swaps, given a score that is about the best.
+func (s *screening) setEffort(score float64) {
+	s.effort = swap.Effort{Least: roughSwap*s.p.Headroom(score) + swapNoise*s.p.Size}
+}
+
+// open returns the candidate of a basin, with its potentials and room for a plan. The caller releases its memory.
 func (s *screening) open(basin lanes.Basin) candidate {
 	plan := s.swapper.Plan()
 	c := candidate{basin, mem.Take[float32](s.w, len(plan.Data)), mem.Take[float64](s.w, plan.Cols)}
-	s.field.Plan(plan, basin.Lane)
 	s.field.Potential(c.potential, basin.Lane)
 	return c
 }
@@ -105,40 +116,74 @@ func (s *screening) swap(c *candidate, bar float64) {
 // bar returns the score that trails the record by a gap.
 func (s *screening) bar(gap float64) float64 { return s.record - gap*s.p.Headroom(s.record) }
 
-// swapBasins appends the leading basins after swaps.
-func (s *screening) swapBasins(all []candidate, basins []lanes.Basin) []candidate {
+// swapBasins appends the leading basins' blurred plans, after swaps.
+func (s *screening) swapBasins(all []candidate) []candidate {
+	basins := s.basins()
+	s.setEffort(basins[0].Score)
 	for k, basin := range basins[:min(len(basins), s.swapped)] {
 		all = append(all, s.open(basin))
-		if s.p.Temperature > 0 {
-			s.swap(&all[k], bothSides)
-		} else {
-			s.swap(&all[k], s.record)
-		}
+		s.field.Plan(s.swapper.Plan(), basin.Lane)
+		s.swap(&all[k], bothSides)
 	}
 	return all
 }
 
-// leading keeps the best few candidates. Those of one score are taken for one.
+// swapVertices gives every lane's vertex a few swaps, and appends those that are then worth a step.
+func (s *screening) swapVertices(all []candidate) []candidate {
+	s.vertices = s.field.Vertices()
+	s.batch = s.swapper.ImproveLanes(s.vertices, int(math.Ceil(s.moved*float64(s.vertices.Rows))), swapNoise*s.p.Size)
+	s.record = slices.Max(s.batch.Values[:])
+	s.setEffort(s.record)
+	var zeros [lanes.Count]float64
+	for left, bar := s.batch.Values, s.bar(s.stepped.gap); ; { // sorting all would take longer than a step
+		lane := kernels.ArgMax(&s.w.Team, left[:], zeros[:], bar-swapNoise*s.p.Size)
+		if lane < 0 || s.ignoresAnchors(left[lane], s.record) {
+			return all
+		}
+		var admitted bool
+		if all, admitted = s.admit(all, candidate{Basin: lanes.Basin{Starts: 1 << lane, Lane: lane, Score: left[lane]}}, s.stepped.most); !admitted {
+			return all
+		}
+		left[lane] = math.Inf(-1)
+	}
+}
+
+// openVertex is open, and gives the swapper the lane's vertex after its swaps.
+func (s *screening) openVertex(basin lanes.Basin) candidate {
+	plan := s.swapper.Plan()
+	for i := range plan.Rows {
+		mem.FromLane(plan.Row(i), s.vertices.Row(s.batch.Source(basin.Lane, i)), basin.Lane)
+	}
+	return s.open(basin)
+}
+
+// leading keeps the best few candidates.
 func (s *screening) leading(all []candidate, most int) []candidate {
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.Score, a.Score) })
-	kept := all[:1]
-	for _, c := range all[1:] {
-		if last := &kept[len(kept)-1]; last.Score-c.Score <= swapNoise*s.p.Size {
-			last.Starts |= c.Starts
-		} else if len(kept) < most {
-			kept = append(kept, c)
-		}
+	kept := all[:0]
+	for _, c := range all {
+		kept, _ = s.admit(kept, c, most)
 	}
 	return kept
 }
 
-// step is a whole Frank–Wolfe step, and then swaps.
+// admit appends the next best candidate, unless there are enough. Those of one score are taken for one.
+func (s *screening) admit(kept []candidate, c candidate, most int) (_ []candidate, admitted bool) {
+	if last := len(kept) - 1; last >= 0 && kept[last].Score-c.Score <= swapNoise*s.p.Size {
+		kept[last].Starts |= c.Starts
+		return kept, true
+	}
+	if len(kept) == most {
+		return kept, false
+	}
+	return append(kept, c), true
+}
+
+// step takes a whole Frank–Wolfe step from the swapper's plan, and then swaps.
 func (s *screening) step(c *candidate) {
-	plan := s.swapper.Plan()
-	copy(plan.Data, c.plan)
-	s.operator.Gain(s.w, s.gain, s.small.Linear, plan)
+	s.operator.Gain(s.w, s.gain, s.small.Linear, s.swapper.Plan())
 	s.pivot(c)
-	s.swap(c, rowsOnly)
+	s.swap(c, s.bar(columnsGap))
 }
 
 // sharpen appends the leading lanes again, from the vertices that their own gains favour. Greedy vertices rank
@@ -148,7 +193,7 @@ func (s *screening) sharpen(all []candidate, basins []lanes.Basin) []candidate {
 		if basin.Score < s.bar(s.sharpened.gap) {
 			break
 		}
-		c := s.open(basin)
+		c := s.openVertex(basin)
 		s.field.Gain(s.gain, basin.Lane)
 		s.pivot(&c)
 		if s.swap(&c, s.bar(s.stepped.gap)); c.Score >= s.bar(s.restepped) {

@@ -11,8 +11,10 @@ import (
 // A sieve says how many of a small problem's basins get each step, and within what share of the headroom of the best.
 type sieve struct {
 	lanes   lanes.Options
-	swapped int
-	// For ε = 0 the leaders are then stepped, and the leading lanes sharpened.
+	swapped int // for ε > 0: the blurred plans that get swaps
+	// For ε = 0 every lane's vertex gets so many swaps for each of its rows. The leaders are then stepped,
+	// and the lanes that led as blurred plans are sharpened.
+	moved              float64
 	stepped, sharpened quota
 	restepped          float64 // the gap within which a sharpened lane is stepped too
 	concluded          quota

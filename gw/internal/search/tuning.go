@@ -73,6 +73,8 @@ const (
 	// A swap must gain roughSwap to screen a basin and leastSwap to polish a plan, and always swapNoise
 	// of the size, which float32 can resolve. Plans behind by more than polishedGap are not polished.
 	roughSwap, leastSwap, swapNoise, polishedGap = 1e-3, 1e-4, 1e-6, 0.1
+	// After a step, only plans within columnsGap of the best have their columns swapped too.
+	columnsGap = 0.03
 	// An entry must gain roughPivot for each unit of mass to be pivoted on in a screening. Many gain less, and
 	// together they decide nothing.
 	roughPivot = 0.06
@@ -88,44 +90,47 @@ const leastSteps, stepsPerPoint, fewPoints, mostSteps = 5, 0.6, 17, 14
 const spikeShare = 0.4
 
 var (
-	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 5, Rounded: true}
-	vertexSieve   = sieve{lanes: vertexLanes, swapped: 4, stepped: quota{1, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
-	tinySieve     = sieve{lanes: vertexLanes, swapped: lanes.Count, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
+	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4}
+	vertexSieve   = sieve{lanes: vertexLanes, moved: 0.14, stepped: quota{1, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
+	tinySieve     = sieve{lanes: vertexLanes, moved: 0.5, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
 	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
 )
 
 // Blurred plans say little about spiked problems, so their lanes are brief, and swaps do the rest. Each
-// further candidate at ε = 0 costs molecules about 2% of the time, and brings 0.5% more of them near the best.
+// further step at ε = 0 costs molecules about 4% of the time, and brings 0.7% more of them near the best.
 var (
 	spikedSieve = sieve{
-		lanes:   lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.18, Steps: 3, Sweeps: 8, Rounded: true},
-		swapped: 10, stepped: quota{2, 0.1}, restepped: 0.05, sharpened: quota{4, 0}, concluded: quota{1, 0},
+		lanes: lanes.Options{Push: 1.2, FirstHeat: 0.6, LastHeat: 0.25, Steps: 2, Sweeps: 6},
+		moved: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0},
 	}
 	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
 )
 
+// summaryPush is that of every lifting's lanes, which start warmer than those of a small problem.
+const summaryPush = 3
+
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.
 var (
 	smallLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
+		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 7, Sweeps: 5},
 		basins: 4, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.01,
 	}
 	// Balanced plans at ε = 0 can be ranked after one step, which pays for longer lanes and one more basin.
 	pacedLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 0.8, LastHeat: 0.3, Steps: 8, Sweeps: 6, Refits: hardRefits},
+		lanes:  lanes.Options{FirstHeat: 0.8, LastHeat: 0.3, Steps: 8, Sweeps: 6, Refits: hardRefits},
 		basins: 5, gap: 0.08, from: 0.3, to: 0.1, steps: 3, trailing: 0.03, concluded: 0.005,
 	}
 	mediumLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
+		lanes:  lanes.Options{FirstHeat: 2, LastHeat: 0.2, Steps: 14, Sweeps: 6},
 		basins: 4, gap: 0.2, from: 0.2, to: 0.07, steps: 3, concluded: 0.01,
 	}
 	// Balanced plans at ε = 0 again, with as many basins. Warmer lanes end in the wrong reflection of about one digit in a hundred.
 	pacedMediumLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 2, LastHeat: 0.1, Steps: 14, Sweeps: 6, Refits: hardRefits},
+		lanes:  lanes.Options{FirstHeat: 2, LastHeat: 0.1, Steps: 14, Sweeps: 6, Refits: hardRefits},
 		basins: 4, gap: 0.2, from: 0.3, to: 0.07, steps: 5, trailing: 0.04, concluded: 0.01,
 	}
 	largeLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 1.5, LastHeat: 0.12, Steps: 20, Sweeps: 6},
+		lanes:  lanes.Options{FirstHeat: 1.5, LastHeat: 0.12, Steps: 20, Sweeps: 6},
 		basins: 2, gap: 0.05, from: 0.12, to: 0.05, steps: 4, concluded: 0.002,
 	}
 )
@@ -205,11 +210,11 @@ const (
 // Seeded lanes and loose sides start cooler, since heat also spreads their sums. A small problem descends from every basin that it lifts.
 var (
 	relaxedLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 0.4, LastHeat: 0.15, Steps: 9, Sweeps: 3},
+		lanes:  lanes.Options{FirstHeat: 0.4, LastHeat: 0.15, Steps: 9, Sweeps: 3},
 		basins: 3, gap: 0.25, from: 0.3, to: 0.1, steps: 3, concluded: 0.02,
 	}
 	smallRelaxedLifting = lifting{
-		lanes:  lanes.Options{Push: 3, FirstHeat: 0.5, LastHeat: 0.15, Steps: 5, Sweeps: 2},
+		lanes:  lanes.Options{FirstHeat: 0.5, LastHeat: 0.15, Steps: 5, Sweeps: 2},
 		basins: 8, gap: 1, from: 0.1, to: 0.1, steps: 1, concluded: 1,
 	}
 )

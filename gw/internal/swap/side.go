@@ -77,8 +77,11 @@ func (s *side) open(w *mem.Workspace, own, other *geometry.Form[float32], linear
 	}
 }
 
-// prepare writes what no plan changes.
+// prepare writes what no plan changes, the first time.
 func (s *side) prepare() {
+	if s.isPrepared {
+		return
+	}
 	for _, m := range [...]*matrix{&s.gaps, &s.barred, &s.gains, &s.prices, &s.vectors, &s.half} {
 		clear(m.Data)
 	}
@@ -112,9 +115,7 @@ func (s *side) writeGaps(dst *matrix, weight float32, m *matrix) {
 
 // improve permutes the rows of a plan, given its widened transpose.
 func (s *side) improve(w *mem.Workspace, plan, flipped *matrix, how Effort) (value, rise float64) {
-	if !s.isPrepared {
-		s.prepare()
-	}
+	s.prepare()
 	t, open := &w.Team, s.vectors.Row(openColumns)
 	value = s.begin(t, plan, flipped)
 	mem.Identity(s.sources)

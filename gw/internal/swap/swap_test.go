@@ -1,6 +1,7 @@
 package swap_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -37,24 +38,35 @@ func exchanged(order []int32, i, k int) []int32 {
 	return order
 }
 
+// open poses one of twelve kinds of problem: square or not, symmetric or not, with even weights or not, with features or not.
+func open(t *testing.T, w *mem.Workspace, r *rand.Rand, kind uint64) (problem.Dense, *swap.Swapper) {
+	const n = 9
+	m, family := n-int(kind%3), testkit.Planar
+	if kind%2 == 1 {
+		family = testkit.Skewed
+	}
+	a, b := family(r, n), family(r, m)
+	a.Weights, b.Weights = testkit.Equal(n), testkit.Equal(m)
+	if kind%4 == 3 {
+		b.Weights[0], b.Weights[1] = b.Weights[0]/2, b.Weights[1]*3/2
+	}
+	if kind%5 == 4 {
+		a.Weights[2], a.Weights[5] = a.Weights[2]/2, a.Weights[5]*3/2
+	}
+	o, p := testkit.Objective(0), new(problem.Problem)
+	o.FeatureWeight = 0.2 * float64(kind/6)
+	testkit.OK(t, p.Pose(w, testkit.Prepare(t, a), testkit.Prepare(t, b), &o))
+	d, swapper := problem.WriteOut(w, p), new(swap.Swapper)
+	swapper.Open(w, &d)
+	return d, swapper
+}
+
 func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 	const least, rounding = 1e-6, 2e-7
 	for seed := range uint64(12) {
-		r, w, n := testkit.Random(seed), testkit.Workspace(t), 9
-		m, family := n-int(seed%3), testkit.Planar
-		if seed%2 == 1 {
-			family = testkit.Skewed
-		}
-		a, b := family(r, n), family(r, m)
-		a.Weights, b.Weights = testkit.Equal(n), testkit.Equal(m)
-		if seed%4 == 3 {
-			b.Weights[0], b.Weights[1] = b.Weights[0]/2, b.Weights[1]*3/2
-		}
-		o, p := testkit.Objective(0), new(problem.Problem)
-		o.FeatureWeight = 0.2 * float64(seed/6)
-		testkit.OK(t, p.Pose(w, testkit.Prepare(t, a), testkit.Prepare(t, b), &o))
-		d, swapper := problem.WriteOut(w, p), new(swap.Swapper)
-		swapper.Open(w, &d)
+		r, w := testkit.Random(seed), testkit.Workspace(t)
+		d, swapper := open(t, w, r, seed)
+		n, m := len(d.Rows.Weights), len(d.Cols.Weights)
 		start := testkit.Sinkhorn(testkit.Uniform(r, n*m), d.Rows.Weights, d.Cols.Weights, 0.05)
 		kernels.Convert(&w.Team, swapper.Plan(), kernels.Dense(n, m, start))
 		value, rise := swapper.Improve(swap.Effort{Least: least})
@@ -70,12 +82,48 @@ func TestNoExchangeOfEqualWeightsIsLeftThatGains(t *testing.T) {
 		unmoved := mem.Identity(make([]int32, m))
 		for i := range n {
 			for k := range i {
-				if gain := phi(&d, arranged(exchanged(rows, i, k), unmoved)) - phi(&d, arranged(rows, unmoved)); gain > least+rounding {
+				if gain := phi(&d, arranged(exchanged(rows, i, k), unmoved)) - phi(&d, arranged(rows, unmoved)); gain > least+rounding && d.Rows.Weights[i] == d.Rows.Weights[k] {
 					t.Errorf("seed %d: rows %d and %d would gain %g", seed, i, k, gain)
 				}
 				if i < m && d.Cols.Weights[i] == d.Cols.Weights[k] && phi(&d, arranged(rows, exchanged(cols, i, k)))-value > least+rounding {
 					t.Errorf("seed %d: columns %d and %d would gain", seed, i, k)
 				}
+			}
+		}
+	}
+}
+
+func TestEachLaneTakesItsOwnBestExchanges(t *testing.T) {
+	const moves, least = 3, 1e-6
+	for seed := range uint64(12) {
+		r, w := testkit.Random(seed), testkit.Workspace(t)
+		d, swapper := open(t, w, r, seed)
+		n, m := len(d.Rows.Weights), len(d.Cols.Weights)
+		starts, plans := make([][]float64, kernels.Lanes), testkit.Matrix[float32](n, m*kernels.Lanes, nil)
+		for lane := range starts {
+			starts[lane] = testkit.Sinkhorn(testkit.Uniform(r, n*m), d.Rows.Weights, d.Cols.Weights, 0.05)
+			for at, mass := range starts[lane] {
+				plans.Row(at / m)[at%m*kernels.Lanes+lane] = float32(mass)
+			}
+		}
+		batch := swapper.ImproveLanes(plans, moves, least)
+		for lane := int(seed % 4); lane < kernels.Lanes; lane += 4 {
+			value := func(rows []int32) float64 {
+				return phi(&d, testkit.Table(n, m, func(i, j int) float64 { return starts[lane][int(rows[i])*m+j] }))
+			}
+			rows := mem.Identity(make([]int32, n))
+			for range moves {
+				best, bar := rows, value(rows)+least
+				for pair := range n * n {
+					if i, k := pair/n, pair%n; k < i && d.Rows.Weights[i] == d.Rows.Weights[k] && value(exchanged(rows, i, k)) > bar {
+						best, bar = exchanged(rows, i, k), value(exchanged(rows, i, k))
+					}
+				}
+				rows = best
+			}
+			testkit.Close(t, "the value", batch.Values[lane], value(rows), 2e-7)
+			for point, source := range rows {
+				testkit.Close(t, "a row's source", float64(batch.Source(lane, point)), float64(source), 0)
 			}
 		}
 	}
