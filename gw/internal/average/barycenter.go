@@ -42,7 +42,7 @@ type run struct {
 
 	centre geometry.Space // of the newest C
 	staleness
-	terms []term
+	terms []term // a sum, and then those that are formed side by side
 }
 
 func (j *Job) newRun(ctx context.Context, lambda []float64) *run {

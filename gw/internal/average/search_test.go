@@ -126,8 +126,8 @@ func TestSparsePlansAreMultipliedSparsely(t *testing.T) {
 	before := job.Batch.Tally().Double
 	again, err := job.Barycenter(t.Context(), testkit.Equal(count), state)
 	testkit.OK(t, err)
-	// The gains of a plan and of its first vertex take one product each, and its value none. Dense ones take five.
-	testkit.AtMost(t, "products a solve", float64(job.Batch.Tally().Double-before)/(n*n*n)/float64(count*again.Rounds), 2.5)
+	// The gain of a plan takes one product, and that of its first vertex and its value none. Dense ones take five.
+	testkit.AtMost(t, "products a solve", float64(job.Batch.Tally().Double-before)/(n*n*n)/float64(count*again.Rounds), 1.3)
 }
 
 func TestFarCentresAreNotOfferedAgain(t *testing.T) {

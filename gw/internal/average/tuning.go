@@ -26,8 +26,8 @@ const (
 	stalePlan = 0.01
 	// k-means ends after k + spareRelocations relocations in a row have failed.
 	spareRelocations = 1
-	// pulledEntries bounds the memory of the inputs' terms that are formed side by side.
-	pulledEntries = 1 << 20
+	// Beyond one for each worker, the inputs' terms that are formed side by side have pulledEntries, which stay in cache.
+	pulledEntries = 1 << 16
 	// A start is ordered down to groups of a quarter of the points that merge: finer would not show.
 	groupsPerMerge = 4
 	// leastRowMass has a finite reciprocal.

@@ -61,14 +61,17 @@ func normalise(w *mem.Workspace, dst mem.Matrix, centre *measure.Measure, input 
 // update sets the parts of next that are not fixed to what its plans imply (Proposition 3):
 // C = Inverse(Σ λ·T̂·h2(C_s)·T̂ᵀ), and the mean of the features.
 func (r *run) update(next, fixed *State, chosen []int, lambda []float64) error {
-	// Terms are made side by side, as many as memory allows, and always added in order.
-	sum, together := r.newTerm(), min(len(chosen), max(r.Batch.Size(), pulledEntries/(r.Measure.N*r.Measure.N)))
-	for len(r.terms) < together {
+	// Terms are made side by side, as many as the cache holds, and always added in order.
+	together := min(len(chosen), max(r.Batch.Size(), pulledEntries/(r.Measure.N*r.Measure.N)))
+	for len(r.terms) <= together {
 		r.terms = append(r.terms, r.newTerm())
 	}
+	sum, terms := r.terms[0], r.terms[1:]
+	clear(sum.structure.Data)
+	clear(sum.features.Data)
 	for group := range slices.Chunk(chosen, together) {
 		err := r.Batch.Each(r.ctx, len(group), func(w *mem.Workspace, _ *batch.Memory, k int) error {
-			r.terms[k].pull(w, &r.Measure, r.Inputs[group[k]], next.Fits[group[k]].Plan)
+			terms[k].pull(w, &r.Measure, r.Inputs[group[k]], next.Fits[group[k]].Plan)
 			return w.Err()
 		})
 		if err != nil {
@@ -76,8 +79,8 @@ func (r *run) update(next, fixed *State, chosen []int, lambda []float64) error {
 		}
 		r.alone(func(w *mem.Workspace) {
 			for k, s := range group {
-				kernels.Axpby(&w.Team, sum.structure.Data, lambda[s]*r.Inputs[s].Scale, r.terms[k].structure.Data, 1, sum.structure.Data)
-				kernels.Axpby(&w.Team, sum.features.Data, lambda[s], r.terms[k].features.Data, 1, sum.features.Data)
+				kernels.Axpby(&w.Team, sum.structure.Data, lambda[s]*r.Inputs[s].Scale, terms[k].structure.Data, 1, sum.structure.Data)
+				kernels.Axpby(&w.Team, sum.features.Data, lambda[s], terms[k].features.Data, 1, sum.features.Data)
 			}
 		})
 	}

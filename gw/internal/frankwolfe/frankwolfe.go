@@ -8,6 +8,7 @@ package frankwolfe
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
@@ -45,10 +46,11 @@ type Escape interface {
 // A Solver holds the memory of a descent.
 type Solver struct{ vertex, previous []simplex.Arc }
 
-// A Method is the parts that a descent is built from. Escape may be nil.
+// A Method is the parts that a descent is built from. Escape and Known may be nil.
 type Method struct {
 	Oracle Oracle
 	Escape Escape
+	Known  *transport.Iterate // where another descent ended; a jump that lands on it needs no gain
 }
 
 // Descend improves a feasible iterate until a step's relative rise is within the tolerance.
@@ -98,7 +100,15 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 		return err
 	}
 	for kind := first; ; kind = searched {
-		slope, err := d.nextVertex(kind)
+		if err := d.findVertex(); err != nil {
+			return err
+		}
+		if kind == whole && d.Known != nil && slices.Equal(d.vertex, d.p.ArcsOf(d.Known)) {
+			d.it.CopyFrom(&d.w.Team, d.Known)
+			_ = m.Count(d.p.Discrepancy(d.it.Value), 0) // a limit no longer matters
+			return nil
+		}
+		slope, err := d.evaluateVertex(kind)
 		if err != nil {
 			return err
 		}
@@ -125,14 +135,20 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 	}
 }
 
-// begin makes the vertex the zero matrix.
+// begin takes an evaluated iterate that is as sparse as a vertex for the last one, so that only the rows in which the
+// next differs cost products. Otherwise the last vertex is the zero matrix.
 func (d *descent) begin(first step) error {
 	if err := d.w.Err(); err != nil {
 		return err
 	}
-	d.Oracle.ResetNear(d.w, &d.p.Sides, d.gain, d.it.Potential, d.p.ArcsOf(d.it))
-	mem.Resize(d.gain.Rows+d.gain.Cols, &d.vertex, &d.previous)
-	if d.vertex, d.vertexGain = d.vertex[:0], d.gain; first == searched {
+	arcs, most := d.p.ArcsOf(d.it), d.gain.Rows+d.gain.Cols
+	d.Oracle.ResetNear(d.w, &d.p.Sides, d.gain, d.it.Potential, arcs)
+	mem.Resize(most, &d.vertex, &d.previous)
+	switch d.vertex, d.vertexGain = d.vertex[:0], d.gain; {
+	case first == whole:
+	case len(arcs) > 0 && len(arcs) <= most:
+		d.vertex, d.atVertex = append(d.vertex, arcs...), true
+	default:
 		d.vertexGain, d.spare = d.p.Take(d.w), d.gain
 	}
 	return d.w.Err()
@@ -146,13 +162,18 @@ func (d *descent) separateGains() {
 	d.gain, d.atVertex = d.spare, false
 }
 
-// nextVertex returns the slope of φ on the way to it, if the step is to be searched.
-func (d *descent) nextVertex(kind step) (slope float64, err error) {
+// findVertex finds the one that the gain favours.
+func (d *descent) findVertex() error {
 	if err := d.Oracle.Solve(d.gain); err != nil {
-		return 0, err
+		return err
 	}
 	copy(d.it.Potential, d.Oracle.Potential())
 	d.vertex, d.previous = d.Oracle.Plan(d.previous[:0]), d.vertex
+	return nil
+}
+
+// evaluateVertex writes its gain. It returns the slope of φ on the way to it, if the step is to be searched.
+func (d *descent) evaluateVertex(kind step) (slope float64, err error) {
 	if kind == searched {
 		slope = d.along(d.gain)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gromov/gromov/gw/internal/simplex"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/transport"
 	"github.com/gromov/gromov/gw/internal/vertex"
 )
 
@@ -125,5 +126,22 @@ func TestWholeStepsTakeNoMatrix(t *testing.T) {
 	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, frankwolfe.Method{Oracle: oracle}, hint, it, &m))
 	if m.Iterations < 3 || len(oracle.depths) > 1 {
 		t.Errorf("the stack had %d depths in %d steps, want one in several", len(oracle.depths), m.Iterations)
+	}
+}
+
+func TestJumpOntoAKnownPlanTakesNoProduct(t *testing.T) {
+	r, w := testkit.Random(5), testkit.Workspace(t)
+	p, known := testkit.Pose(t, testkit.Planar(r, 20), testkit.Planar(r, 17), 0)
+	by, m := frankwolfe.Method{Oracle: new(vertex.Oracle)}, testkit.Rule.Begin()
+	p.MakeFeasible(w, known)
+	testkit.OK(t, new(frankwolfe.Solver).Descend(w, p, by, known, &m))
+	hint, it := p.Take(w), new(transport.Iterate)
+	testkit.OK(t, p.Evaluate(w, known, hint))
+	p.Adopt(&w.Team, it)
+	by.Known, m, w.Tally = known, testkit.Rule.Begin(), mem.Tally{}
+	testkit.OK(t, new(frankwolfe.Solver).Jump(w, p, by, hint, it, &m))
+	testkit.Same(t, "the plan", testkit.Flat(it.Plan), testkit.Flat(known.Plan), 0)
+	if w.Tally.Double > 0 || !m.Converged() || it.Value != known.Value {
+		t.Errorf("%d multiply-adds left a residual of %g and a value of %g; want none, 0 and %g", w.Tally.Double, m.Residual, it.Value, known.Value)
 	}
 }

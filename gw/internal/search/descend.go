@@ -41,7 +41,11 @@ func (c *contest) conclude(it *transport.Iterate, hint mem.Matrix, temperature f
 		}
 		return c.mirror.Descend(c.w, c.p, it, mirror.Start{Temperature: temperature}, c.Aim, &c.monitor)
 	}
-	return c.frankWolfe.Jump(c.w, c.p, c.method(0), hint, it, &c.monitor)
+	by := c.method(0)
+	if c.finished > 0 && c.err == nil && it != c.best {
+		by.Known = c.best
+	}
+	return c.frankWolfe.Jump(c.w, c.p, by, hint, it, &c.monitor)
 }
 
 // method returns the parts of the next Frank–Wolfe descent, whose swaps have this patience.
