@@ -196,7 +196,7 @@ func (s *screening) sharpen(all []candidate, basins []lanes.Basin) []candidate {
 		c := s.openVertex(basin)
 		s.field.Gain(s.gain, basin.Lane)
 		s.pivot(&c)
-		if s.swap(&c, s.bar(s.stepped.gap)); c.Score >= s.bar(s.restepped) {
+		if s.swap(&c, rowsOnly); c.Score >= s.bar(s.restepped) {
 			s.step(&c)
 		}
 		all = append(all, c)

@@ -20,7 +20,7 @@ type sieve struct {
 	concluded          quota
 }
 
-// A quota admits at most so many candidates, within a gap.
+// A quota admits at most so many candidates, within a gap. A negative one asks for a lead.
 type quota struct {
 	most int
 	gap  float64

@@ -91,7 +91,7 @@ const spikeShare = 0.4
 
 var (
 	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4}
-	vertexSieve   = sieve{lanes: vertexLanes, moved: 0.14, stepped: quota{1, 0.1}, restepped: 0.05, sharpened: quota{3, 0}, concluded: quota{1, 0}}
+	vertexSieve   = sieve{lanes: vertexLanes, moved: 0.14, stepped: quota{1, 0.1}, restepped: 0.03, sharpened: quota{3, -0.01}, concluded: quota{1, 0}}
 	tinySieve     = sieve{lanes: vertexLanes, moved: 0.5, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
 	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
 )
