@@ -121,12 +121,21 @@ func (a *axes) strengths(other *axes) (p pairing) {
 	return p
 }
 
+// turns holds the sine and cosine of each start that turns one space's leading plane against the other's. The odd
+// ones also reflect it, and lie half-way between the others.
+var turns = func() (all [turningStarts][2]float64) {
+	for start := range all {
+		all[start][0], all[start][1] = math.Sincos(2 * math.Pi * float64(start) / turningStarts)
+	}
+	return all
+}()
+
 // write puts a start's pairing, times a factor, in its lane of an interleaved matrix of zeros. p holds the strengths.
 //
-// Near a minimum, a plan maps leading directions to each other up to sign and order, so most starts try one such map
-// each. The last of the first round is p·qᵀ, where the paper's iteration begins, and the others are random.
+// Near a minimum, a plan maps the leading directions to each other by about a rotation or a reflection, so most starts
+// try one each, and leave the lesser directions to fall into place. The last of the first round is p·qᵀ, where the
+// paper's iteration begins, and the others are random.
 func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64, random *rand.PCG) {
-	const reflections, exchanges = 8, 4
 	var chosen pairing
 	square := leastSquare
 	choose := func(k, l int, share float64) {
@@ -134,11 +143,12 @@ func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64,
 		square += chosen[k][l] * chosen[k][l]
 	}
 	switch {
-	case start < reflections+exchanges:
-		exchanged := start / reflections
-		for k, l := range [...]int{exchanged, 1 - exchanged, 2} {
-			choose(k, l, float64(1-2*(start>>k&1)))
-		}
+	case start < turningStarts:
+		sin, cos, handedness := turns[start][0], turns[start][1], float64(1-start&1*2)
+		choose(0, 0, cos)
+		choose(0, 1, -sin*handedness)
+		choose(1, 0, sin)
+		choose(1, 1, cos*handedness)
 	case start != Count-1:
 		for at := range leadingAxes * leadingAxes {
 			choose(at/leadingAxes, at%leadingAxes, geometry.Uniform(random))

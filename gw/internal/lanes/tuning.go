@@ -11,8 +11,11 @@ const (
 	sameBasin = 0.05
 	// A space repels if a product of eigenvalues is below −repellingShare of the greatest; steps are then halved.
 	repellingShare = 0.5
-	// leadingAxes cover the reflections of a shape in space, with one to spare for a sign that does not fit.
+	// leadingAxes cover a shape in space, with one to spare for a sign that does not fit.
 	leadingAxes = 4
+	// turningStarts have seven angles for each handedness. Right angles alone miss the best turn of one small plane shape
+	// in ten, and eight angles do worse on asymmetric matrices and under KL.
+	turningStarts = 14
 	// A plane shape must be much rounder than a solid one to have more minima than a round of starts finds.
 	planeRoundness = 8
 	// Much below refitHeat, a few sweeps no longer move the potentials far enough.

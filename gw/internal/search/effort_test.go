@@ -152,3 +152,13 @@ func TestSpikedProblemsLeaveTheirWorkToSwaps(t *testing.T) {
 	testkit.Long(t)
 	testkit.AtMost(t, "the mean excess", meanExcess(t, 200, coulomb), 0.0004) // about 0.0008 with long lanes and few swaps
 }
+
+func TestLanesTryTurnsBetweenTheRightAngles(t *testing.T) {
+	testkit.Long(t)
+	sample := func(r *rand.Rand) geometry.Input {
+		in := testkit.Planar(r, 18)
+		in.Weights = testkit.Equal(18)
+		return in
+	}
+	testkit.AtMost(t, "the mean excess", meanExcess(t, 400, sample), 0.004) // about 0.0065 with right angles alone
+}

@@ -145,7 +145,7 @@ func (s *scout) guidedLinear() mem.Matrix {
 // runLanes reports whether the starts could run to their end.
 func (s *scout) runLanes(d *problem.Dense, how lanes.Options) bool {
 	how.Spread, how.Temperature, how.Seed, how.Round = s.spreadAt(s.promise), s.p.Temperature, s.Seed, s.round
-	if s.isFiner { // the maps between axes again, which do better than random starts
+	if s.isFiner { // the turns of the axes again, which do better than random starts
 		how.Round = 0
 	}
 	how.Seeded = s.p.Sides.AreRelaxed() && s.round%2 == 1
