@@ -121,8 +121,8 @@ func (a *axes) strengths(other *axes) (p pairing) {
 	return p
 }
 
-// turns holds the sine and cosine of each start that turns one space's leading plane against the other's. The odd
-// ones also reflect it, and lie half-way between the others.
+// turns holds the sine and cosine of each start that turns one space's leading plane against the other's. Every
+// other one also reflects it, and in a second round the rest do.
 var turns = func() (all [turningStarts][2]float64) {
 	for start := range all {
 		all[start][0], all[start][1] = math.Sincos(2 * math.Pi * float64(start) / turningStarts)
@@ -135,7 +135,7 @@ var turns = func() (all [turningStarts][2]float64) {
 // Near a minimum, a plan maps the leading directions to each other by about a rotation or a reflection, so most starts
 // try one each, and leave the lesser directions to fall into place. The last of the first round is p·qᵀ, where the
 // paper's iteration begins, and the others are random.
-func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64, random *rand.PCG) {
+func (p *pairing) write(dst *kernels.Matrix[float32], round, lane int, factor float64, random *rand.PCG) {
 	var chosen pairing
 	square := leastSquare
 	choose := func(k, l int, share float64) {
@@ -143,13 +143,13 @@ func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64,
 		square += chosen[k][l] * chosen[k][l]
 	}
 	switch {
-	case start < turningStarts:
-		sin, cos, handedness := turns[start][0], turns[start][1], float64(1-start&1*2)
+	case round < 2 && lane < turningStarts:
+		sin, cos, handedness := turns[lane][0], turns[lane][1], float64(1-(lane+round)%2*2)
 		choose(0, 0, cos)
 		choose(0, 1, -sin*handedness)
 		choose(1, 0, sin)
 		choose(1, 1, cos*handedness)
-	case start != Count-1:
+	case round > 0 || lane < Count-1:
 		for at := range leadingAxes * leadingAxes {
 			choose(at/leadingAxes, at%leadingAxes, geometry.Uniform(random))
 		}
@@ -158,7 +158,7 @@ func (p *pairing) write(dst *kernels.Matrix[float32], start int, factor float64,
 	for k := range chosen {
 		row := (*[leadingAxes * Count]float32)(dst.Row(k))
 		for l, strength := range &chosen[k] {
-			row[l*Count+int(uint(start)%Count)] = float32(factor * strength)
+			row[l*Count+lane] = float32(factor * strength)
 		}
 	}
 }

@@ -38,7 +38,7 @@ type Options struct {
 	Refits              int     // sweeps that fit the potentials to the last gains
 	Seed                uint64
 	Seeded              bool // the starts are grown from seeds, and not from the spaces' axes
-	Round               int  // after the first, all starts are random
+	Round               int  // from 0; each has other starts
 }
 
 // A Field is the state of all starts, as interleaved matrices.
@@ -128,7 +128,7 @@ func (f *Field) begin(o Options) {
 	f.cols.differentiate(t, 1)
 	pairings, strengths := kernels.Dense(allAxes, allAxes*Count, mem.Zeros[float32](w, allAxes*allAxes*Count)), a.strengths(&b)
 	for lane := range Count {
-		strengths.write(&pairings, o.Round*Count+lane, o.Push*o.Spread, &random)
+		strengths.write(&pairings, o.Round, lane, o.Push*o.Spread, &random)
 		pairings.Row(randomAxis)[randomAxis*Count+lane] = float32(jitter * o.Spread * geometry.Uniform(&random))
 		pairings.Row(meanAxis)[meanAxis*Count+lane] = float32(d.Weight)
 	}

@@ -69,7 +69,7 @@ func (s *scout) run() {
 }
 
 // wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
-// with uneven weights. The axes of a few points are a poor guide, so those get a round of random starts. A relaxed
+// with uneven weights. The axes of a few points are a poor guide, so those get a second round. A relaxed
 // plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
@@ -145,9 +145,6 @@ func (s *scout) guidedLinear() mem.Matrix {
 // runLanes reports whether the starts could run to their end.
 func (s *scout) runLanes(d *problem.Dense, how lanes.Options) bool {
 	how.Spread, how.Temperature, how.Seed, how.Round = s.spreadAt(s.promise), s.p.Temperature, s.Seed, s.round
-	if s.isFiner { // the turns of the axes again, which do better than random starts
-		how.Round = 0
-	}
 	how.Seeded = s.p.Sides.AreRelaxed() && s.round%2 == 1
 	if err := s.field.Anneal(s.w, d, how); err != nil {
 		s.finish(s.begin(), err, tally{})
