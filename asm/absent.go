@@ -185,6 +185,13 @@ func ArgMax(variant Variant, n int, x unsafe.Pointer, h unsafe.Pointer, threshol
 	panic("asm: not in this build")
 }
 
+// Differences computes
+//
+//	return a word whose bit j says whether x[j] != background // n is at most 64
+func Differences(variant Variant, n int, x unsafe.Pointer, background float64) int {
+	panic("asm: not in this build")
+}
+
 // Peak computes
 //
 //	n rounds of one FMA on each accumulator of the register tile, to measure the machine's limit

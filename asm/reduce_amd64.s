@@ -1886,6 +1886,194 @@ done6:
 	VZEROUPPER
 	RET
 
+// func differencesAVX2F32(n int, x unsafe.Pointer, background float64) int
+// Requires: AVX, AVX2
+TEXT ·differencesAVX2F32(SB), NOSPLIT, $0-32
+	MOVQ         x+8(FP), AX
+	VMOVSD       background+16(FP), X0
+	VCVTSD2SS    X0, X0, X0
+	VBROADCASTSS X0, Y0
+	MOVQ         n+0(FP), CX
+	ANDQ         $0x00000007, CX
+	VMOVQ        CX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     indices_AVX2F32<>+0(SB), Y1, Y1
+	MOVQ         $0x00000000, CX
+	MOVQ         $0x00000001, DX
+	MOVQ         n+0(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x00000008
+	JL           skip1
+
+while2:
+	VMOVUPS   (AX)(BX*4), Y2
+	VCMPPS    $0x04, Y2, Y0, Y2
+	VMOVMSKPS Y2, DI
+	IMULQ     DX, DI
+	ORQ       DI, CX
+	SHLQ      $0x08, DX
+	ADDQ      $0x00000008, BX
+	SUBQ      $0x00000008, SI
+	CMPQ      SI, $0x00000008
+	JGE       while2
+
+skip1:
+	TESTQ      SI, SI
+	JZ         skip3
+	VMASKMOVPS (AX)(BX*4), Y1, Y2
+	VBLENDVPS  Y1, Y2, Y0, Y1
+	VCMPPS     $0x04, Y1, Y0, Y0
+	VMOVMSKPS  Y0, AX
+	IMULQ      DX, AX
+	ORQ        AX, CX
+	SHLQ       $0x08, DX
+
+skip3:
+	MOVQ CX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func differencesAVX2F64(n int, x unsafe.Pointer, background float64) int
+// Requires: AVX, AVX2
+TEXT ·differencesAVX2F64(SB), NOSPLIT, $0-32
+	MOVQ         x+8(FP), AX
+	VMOVSD       background+16(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+0(FP), CX
+	ANDQ         $0x00000003, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	VPCMPGTQ     indices_AVX2F64<>+0(SB), Y1, Y1
+	MOVQ         $0x00000000, CX
+	MOVQ         $0x00000001, DX
+	MOVQ         n+0(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x00000004
+	JL           skip1
+
+while2:
+	VMOVUPS   (AX)(BX*8), Y2
+	VCMPPD    $0x04, Y2, Y0, Y2
+	VMOVMSKPD Y2, DI
+	IMULQ     DX, DI
+	ORQ       DI, CX
+	SHLQ      $0x04, DX
+	ADDQ      $0x00000004, BX
+	SUBQ      $0x00000004, SI
+	CMPQ      SI, $0x00000004
+	JGE       while2
+
+skip1:
+	TESTQ      SI, SI
+	JZ         skip3
+	VMASKMOVPD (AX)(BX*8), Y1, Y2
+	VBLENDVPD  Y1, Y2, Y0, Y1
+	VCMPPD     $0x04, Y1, Y0, Y0
+	VMOVMSKPD  Y0, AX
+	IMULQ      DX, AX
+	ORQ        AX, CX
+	SHLQ       $0x04, DX
+
+skip3:
+	MOVQ CX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func differencesAVX512F32(n int, x unsafe.Pointer, background float64) int
+// Requires: AVX, AVX512F, BMI2
+TEXT ·differencesAVX512F32(SB), NOSPLIT, $0-32
+	MOVQ         x+8(FP), AX
+	VMOVSD       background+16(FP), X0
+	VCVTSD2SS    X0, X0, X0
+	VBROADCASTSS X0, Z0
+	MOVQ         n+0(FP), CX
+	ANDQ         $0x0000000f, CX
+	MOVQ         $-1, DX
+	BZHIQ        CX, DX, DX
+	KMOVW        DX, K1
+	MOVQ         $0x00000000, CX
+	MOVQ         $0x00000001, DX
+	MOVQ         n+0(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x00000010
+	JL           skip1
+
+while2:
+	VMOVUPS (AX)(BX*4), Z1
+	VCMPPS  $0x04, Z1, Z0, K2
+	KMOVW   K2, DI
+	IMULQ   DX, DI
+	ORQ     DI, CX
+	SHLQ    $0x10, DX
+	ADDQ    $0x00000010, BX
+	SUBQ    $0x00000010, SI
+	CMPQ    SI, $0x00000010
+	JGE     while2
+
+skip1:
+	TESTQ     SI, SI
+	JZ        skip3
+	VMOVUPS.Z (AX)(BX*4), K1, Z1
+	VMOVUPS   Z0, Z2
+	VMOVUPS   Z1, K1, Z2
+	VCMPPS    $0x04, Z2, Z0, K1
+	KMOVW     K1, AX
+	IMULQ     DX, AX
+	ORQ       AX, CX
+	SHLQ      $0x10, DX
+
+skip3:
+	MOVQ CX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func differencesAVX512F64(n int, x unsafe.Pointer, background float64) int
+// Requires: AVX, AVX512F, BMI2
+TEXT ·differencesAVX512F64(SB), NOSPLIT, $0-32
+	MOVQ         x+8(FP), AX
+	VMOVSD       background+16(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVQ         n+0(FP), CX
+	ANDQ         $0x00000007, CX
+	MOVQ         $-1, DX
+	BZHIQ        CX, DX, DX
+	KMOVW        DX, K1
+	MOVQ         $0x00000000, CX
+	MOVQ         $0x00000001, DX
+	MOVQ         n+0(FP), SI
+	XORQ         BX, BX
+	CMPQ         SI, $0x00000008
+	JL           skip1
+
+while2:
+	VMOVUPS (AX)(BX*8), Z1
+	VCMPPD  $0x04, Z1, Z0, K2
+	KMOVW   K2, DI
+	IMULQ   DX, DI
+	ORQ     DI, CX
+	SHLQ    $0x08, DX
+	ADDQ    $0x00000008, BX
+	SUBQ    $0x00000008, SI
+	CMPQ    SI, $0x00000008
+	JGE     while2
+
+skip1:
+	TESTQ     SI, SI
+	JZ        skip3
+	VMOVUPD.Z (AX)(BX*8), K1, Z1
+	VMOVUPS   Z0, Z2
+	VMOVUPD   Z1, K1, Z2
+	VCMPPD    $0x04, Z2, Z0, K1
+	KMOVW     K1, AX
+	IMULQ     DX, AX
+	ORQ       AX, CX
+	SHLQ      $0x08, DX
+
+skip3:
+	MOVQ CX, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func peakAVX2F32(n int)
 // Requires: AVX, FMA3
 TEXT ·peakAVX2F32(SB), NOSPLIT, $0-8

@@ -102,12 +102,15 @@ skip6:
 	JGE     while3
 
 skip2:
-	CMPQ R10, $0x00000008
+	CMPQ R10, $0x00000020
 	JL   skip7
 
 while8:
 	MOVQ    base+80(FP), R11
 	VMOVUPS (R11)(R9*4), Y3
+	VMOVUPS 32(R11)(R9*4), Y4
+	VMOVUPS 64(R11)(R9*4), Y5
+	VMOVUPS 96(R11)(R9*4), Y6
 	MOVLQSX (DX), R11
 	MOVLQSX 4(DX), R12
 	SUBQ    R11, R12
@@ -115,39 +118,128 @@ while8:
 
 repeat10:
 	MOVLQSX      (BX)(R11*4), R13
-	VBROADCASTSS (SI)(R11*4), Y4
+	VBROADCASTSS (SI)(R11*4), Y7
 	IMULQ        DI, R13
 	ADDQ         x+64(FP), R13
-	VFMADD231PS  (R13)(R9*4), Y4, Y3
+	VFMADD231PS  (R13)(R9*4), Y7, Y3
+	VFMADD231PS  32(R13)(R9*4), Y7, Y4
+	VFMADD231PS  64(R13)(R9*4), Y7, Y5
+	VFMADD231PS  96(R13)(R9*4), Y7, Y6
 	INCQ         R11
 	DECQ         R12
 	JNZ          repeat10
 
 skip9:
 	VMULPS      Y1, Y3, Y3
+	VMULPS      Y1, Y4, Y4
+	VMULPS      Y1, Y5, Y5
+	VMULPS      Y1, Y6, Y6
 	MOVQ        beta+88(FP), R11
 	SHLQ        $0x01, R11
 	JZ          skip11
 	VFMADD231PS (AX)(R9*4), Y2, Y3
+	VFMADD231PS 32(AX)(R9*4), Y2, Y4
+	VFMADD231PS 64(AX)(R9*4), Y2, Y5
+	VFMADD231PS 96(AX)(R9*4), Y2, Y6
 
 skip11:
+	VMOVUPS Y3, (AX)(R9*4)
+	VMOVUPS Y4, 32(AX)(R9*4)
+	VMOVUPS Y5, 64(AX)(R9*4)
+	VMOVUPS Y6, 96(AX)(R9*4)
+	ADDQ    $0x00000020, R9
+	SUBQ    $0x00000020, R10
+	CMPQ    R10, $0x00000020
+	JGE     while8
+
+skip7:
+	CMPQ R10, $0x00000010
+	JL   skip12
+
+while13:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*4), Y3
+	VMOVUPS 32(R11)(R9*4), Y4
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip14
+
+repeat15:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSS (SI)(R11*4), Y5
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PS  (R13)(R9*4), Y5, Y3
+	VFMADD231PS  32(R13)(R9*4), Y5, Y4
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat15
+
+skip14:
+	VMULPS      Y1, Y3, Y3
+	VMULPS      Y1, Y4, Y4
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip16
+	VFMADD231PS (AX)(R9*4), Y2, Y3
+	VFMADD231PS 32(AX)(R9*4), Y2, Y4
+
+skip16:
+	VMOVUPS Y3, (AX)(R9*4)
+	VMOVUPS Y4, 32(AX)(R9*4)
+	ADDQ    $0x00000010, R9
+	SUBQ    $0x00000010, R10
+	CMPQ    R10, $0x00000010
+	JGE     while13
+
+skip12:
+	CMPQ R10, $0x00000008
+	JL   skip17
+
+while18:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*4), Y3
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip19
+
+repeat20:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSS (SI)(R11*4), Y4
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PS  (R13)(R9*4), Y4, Y3
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat20
+
+skip19:
+	VMULPS      Y1, Y3, Y3
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip21
+	VFMADD231PS (AX)(R9*4), Y2, Y3
+
+skip21:
 	VMOVUPS Y3, (AX)(R9*4)
 	ADDQ    $0x00000008, R9
 	SUBQ    $0x00000008, R10
 	CMPQ    R10, $0x00000008
-	JGE     while8
+	JGE     while18
 
-skip7:
+skip17:
 	TESTQ      R10, R10
-	JZ         skip12
+	JZ         skip22
 	MOVQ       base+80(FP), R10
 	VMASKMOVPS (R10)(R9*4), Y0, Y3
 	MOVLQSX    (DX), R10
 	MOVLQSX    4(DX), R11
 	SUBQ       R10, R11
-	JLE        skip13
+	JLE        skip23
 
-repeat14:
+repeat24:
 	MOVLQSX      (BX)(R10*4), R12
 	VBROADCASTSS (SI)(R10*4), Y4
 	IMULQ        DI, R12
@@ -156,20 +248,20 @@ repeat14:
 	VFMADD231PS  Y5, Y4, Y3
 	INCQ         R10
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat24
 
-skip13:
+skip23:
 	VMULPS      Y1, Y3, Y3
 	MOVQ        beta+88(FP), R10
 	SHLQ        $0x01, R10
-	JZ          skip15
+	JZ          skip25
 	VMASKMOVPS  (AX)(R9*4), Y0, Y4
 	VFMADD231PS Y4, Y2, Y3
 
-skip15:
+skip25:
 	VMASKMOVPS Y3, Y0, (AX)(R9*4)
 
-skip12:
+skip22:
 	ADDQ CX, AX
 	ADDQ $0x00000004, DX
 	DECQ R8
@@ -279,12 +371,15 @@ skip6:
 	JGE     while3
 
 skip2:
-	CMPQ R10, $0x00000004
+	CMPQ R10, $0x00000010
 	JL   skip7
 
 while8:
 	MOVQ    base+80(FP), R11
 	VMOVUPS (R11)(R9*8), Y3
+	VMOVUPS 32(R11)(R9*8), Y4
+	VMOVUPS 64(R11)(R9*8), Y5
+	VMOVUPS 96(R11)(R9*8), Y6
 	MOVLQSX (DX), R11
 	MOVLQSX 4(DX), R12
 	SUBQ    R11, R12
@@ -292,39 +387,128 @@ while8:
 
 repeat10:
 	MOVLQSX      (BX)(R11*4), R13
-	VBROADCASTSD (SI)(R11*8), Y4
+	VBROADCASTSD (SI)(R11*8), Y7
 	IMULQ        DI, R13
 	ADDQ         x+64(FP), R13
-	VFMADD231PD  (R13)(R9*8), Y4, Y3
+	VFMADD231PD  (R13)(R9*8), Y7, Y3
+	VFMADD231PD  32(R13)(R9*8), Y7, Y4
+	VFMADD231PD  64(R13)(R9*8), Y7, Y5
+	VFMADD231PD  96(R13)(R9*8), Y7, Y6
 	INCQ         R11
 	DECQ         R12
 	JNZ          repeat10
 
 skip9:
 	VMULPD      Y1, Y3, Y3
+	VMULPD      Y1, Y4, Y4
+	VMULPD      Y1, Y5, Y5
+	VMULPD      Y1, Y6, Y6
 	MOVQ        beta+88(FP), R11
 	SHLQ        $0x01, R11
 	JZ          skip11
 	VFMADD231PD (AX)(R9*8), Y2, Y3
+	VFMADD231PD 32(AX)(R9*8), Y2, Y4
+	VFMADD231PD 64(AX)(R9*8), Y2, Y5
+	VFMADD231PD 96(AX)(R9*8), Y2, Y6
 
 skip11:
+	VMOVUPS Y3, (AX)(R9*8)
+	VMOVUPS Y4, 32(AX)(R9*8)
+	VMOVUPS Y5, 64(AX)(R9*8)
+	VMOVUPS Y6, 96(AX)(R9*8)
+	ADDQ    $0x00000010, R9
+	SUBQ    $0x00000010, R10
+	CMPQ    R10, $0x00000010
+	JGE     while8
+
+skip7:
+	CMPQ R10, $0x00000008
+	JL   skip12
+
+while13:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*8), Y3
+	VMOVUPS 32(R11)(R9*8), Y4
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip14
+
+repeat15:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSD (SI)(R11*8), Y5
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PD  (R13)(R9*8), Y5, Y3
+	VFMADD231PD  32(R13)(R9*8), Y5, Y4
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat15
+
+skip14:
+	VMULPD      Y1, Y3, Y3
+	VMULPD      Y1, Y4, Y4
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip16
+	VFMADD231PD (AX)(R9*8), Y2, Y3
+	VFMADD231PD 32(AX)(R9*8), Y2, Y4
+
+skip16:
+	VMOVUPS Y3, (AX)(R9*8)
+	VMOVUPS Y4, 32(AX)(R9*8)
+	ADDQ    $0x00000008, R9
+	SUBQ    $0x00000008, R10
+	CMPQ    R10, $0x00000008
+	JGE     while13
+
+skip12:
+	CMPQ R10, $0x00000004
+	JL   skip17
+
+while18:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*8), Y3
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip19
+
+repeat20:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSD (SI)(R11*8), Y4
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PD  (R13)(R9*8), Y4, Y3
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat20
+
+skip19:
+	VMULPD      Y1, Y3, Y3
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip21
+	VFMADD231PD (AX)(R9*8), Y2, Y3
+
+skip21:
 	VMOVUPS Y3, (AX)(R9*8)
 	ADDQ    $0x00000004, R9
 	SUBQ    $0x00000004, R10
 	CMPQ    R10, $0x00000004
-	JGE     while8
+	JGE     while18
 
-skip7:
+skip17:
 	TESTQ      R10, R10
-	JZ         skip12
+	JZ         skip22
 	MOVQ       base+80(FP), R10
 	VMASKMOVPD (R10)(R9*8), Y0, Y3
 	MOVLQSX    (DX), R10
 	MOVLQSX    4(DX), R11
 	SUBQ       R10, R11
-	JLE        skip13
+	JLE        skip23
 
-repeat14:
+repeat24:
 	MOVLQSX      (BX)(R10*4), R12
 	VBROADCASTSD (SI)(R10*8), Y4
 	IMULQ        DI, R12
@@ -333,20 +517,20 @@ repeat14:
 	VFMADD231PD  Y5, Y4, Y3
 	INCQ         R10
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat24
 
-skip13:
+skip23:
 	VMULPD      Y1, Y3, Y3
 	MOVQ        beta+88(FP), R10
 	SHLQ        $0x01, R10
-	JZ          skip15
+	JZ          skip25
 	VMASKMOVPD  (AX)(R9*8), Y0, Y4
 	VFMADD231PD Y4, Y2, Y3
 
-skip15:
+skip25:
 	VMASKMOVPD Y3, Y0, (AX)(R9*8)
 
-skip12:
+skip22:
 	ADDQ CX, AX
 	ADDQ $0x00000004, DX
 	DECQ R8
@@ -458,12 +642,15 @@ skip6:
 	JGE     while3
 
 skip2:
-	CMPQ R10, $0x00000010
+	CMPQ R10, $0x00000040
 	JL   skip7
 
 while8:
 	MOVQ    base+80(FP), R11
 	VMOVUPS (R11)(R9*4), Z2
+	VMOVUPS 64(R11)(R9*4), Z3
+	VMOVUPS 128(R11)(R9*4), Z4
+	VMOVUPS 192(R11)(R9*4), Z5
 	MOVLQSX (DX), R11
 	MOVLQSX 4(DX), R12
 	SUBQ    R11, R12
@@ -471,39 +658,128 @@ while8:
 
 repeat10:
 	MOVLQSX      (BX)(R11*4), R13
-	VBROADCASTSS (SI)(R11*4), Z3
+	VBROADCASTSS (SI)(R11*4), Z6
 	IMULQ        DI, R13
 	ADDQ         x+64(FP), R13
-	VFMADD231PS  (R13)(R9*4), Z3, Z2
+	VFMADD231PS  (R13)(R9*4), Z6, Z2
+	VFMADD231PS  64(R13)(R9*4), Z6, Z3
+	VFMADD231PS  128(R13)(R9*4), Z6, Z4
+	VFMADD231PS  192(R13)(R9*4), Z6, Z5
 	INCQ         R11
 	DECQ         R12
 	JNZ          repeat10
 
 skip9:
 	VMULPS      Z0, Z2, Z2
+	VMULPS      Z0, Z3, Z3
+	VMULPS      Z0, Z4, Z4
+	VMULPS      Z0, Z5, Z5
 	MOVQ        beta+88(FP), R11
 	SHLQ        $0x01, R11
 	JZ          skip11
 	VFMADD231PS (AX)(R9*4), Z1, Z2
+	VFMADD231PS 64(AX)(R9*4), Z1, Z3
+	VFMADD231PS 128(AX)(R9*4), Z1, Z4
+	VFMADD231PS 192(AX)(R9*4), Z1, Z5
 
 skip11:
+	VMOVUPS Z2, (AX)(R9*4)
+	VMOVUPS Z3, 64(AX)(R9*4)
+	VMOVUPS Z4, 128(AX)(R9*4)
+	VMOVUPS Z5, 192(AX)(R9*4)
+	ADDQ    $0x00000040, R9
+	SUBQ    $0x00000040, R10
+	CMPQ    R10, $0x00000040
+	JGE     while8
+
+skip7:
+	CMPQ R10, $0x00000020
+	JL   skip12
+
+while13:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*4), Z2
+	VMOVUPS 64(R11)(R9*4), Z3
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip14
+
+repeat15:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSS (SI)(R11*4), Z4
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PS  (R13)(R9*4), Z4, Z2
+	VFMADD231PS  64(R13)(R9*4), Z4, Z3
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat15
+
+skip14:
+	VMULPS      Z0, Z2, Z2
+	VMULPS      Z0, Z3, Z3
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip16
+	VFMADD231PS (AX)(R9*4), Z1, Z2
+	VFMADD231PS 64(AX)(R9*4), Z1, Z3
+
+skip16:
+	VMOVUPS Z2, (AX)(R9*4)
+	VMOVUPS Z3, 64(AX)(R9*4)
+	ADDQ    $0x00000020, R9
+	SUBQ    $0x00000020, R10
+	CMPQ    R10, $0x00000020
+	JGE     while13
+
+skip12:
+	CMPQ R10, $0x00000010
+	JL   skip17
+
+while18:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*4), Z2
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip19
+
+repeat20:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSS (SI)(R11*4), Z3
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PS  (R13)(R9*4), Z3, Z2
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat20
+
+skip19:
+	VMULPS      Z0, Z2, Z2
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip21
+	VFMADD231PS (AX)(R9*4), Z1, Z2
+
+skip21:
 	VMOVUPS Z2, (AX)(R9*4)
 	ADDQ    $0x00000010, R9
 	SUBQ    $0x00000010, R10
 	CMPQ    R10, $0x00000010
-	JGE     while8
+	JGE     while18
 
-skip7:
+skip17:
 	TESTQ     R10, R10
-	JZ        skip12
+	JZ        skip22
 	MOVQ      base+80(FP), R10
 	VMOVUPS.Z (R10)(R9*4), K1, Z2
 	MOVLQSX   (DX), R10
 	MOVLQSX   4(DX), R11
 	SUBQ      R10, R11
-	JLE       skip13
+	JLE       skip23
 
-repeat14:
+repeat24:
 	MOVLQSX      (BX)(R10*4), R12
 	VBROADCASTSS (SI)(R10*4), Z3
 	IMULQ        DI, R12
@@ -512,20 +788,20 @@ repeat14:
 	VFMADD231PS  Z4, Z3, Z2
 	INCQ         R10
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat24
 
-skip13:
+skip23:
 	VMULPS      Z0, Z2, Z2
 	MOVQ        beta+88(FP), R10
 	SHLQ        $0x01, R10
-	JZ          skip15
+	JZ          skip25
 	VMOVUPS.Z   (AX)(R9*4), K1, Z3
 	VFMADD231PS Z3, Z1, Z2
 
-skip15:
+skip25:
 	VMOVUPS Z2, K1, (AX)(R9*4)
 
-skip12:
+skip22:
 	ADDQ CX, AX
 	ADDQ $0x00000004, DX
 	DECQ R8
@@ -629,12 +905,15 @@ skip6:
 	JGE     while3
 
 skip2:
-	CMPQ R10, $0x00000008
+	CMPQ R10, $0x00000020
 	JL   skip7
 
 while8:
 	MOVQ    base+80(FP), R11
 	VMOVUPS (R11)(R9*8), Z2
+	VMOVUPS 64(R11)(R9*8), Z3
+	VMOVUPS 128(R11)(R9*8), Z4
+	VMOVUPS 192(R11)(R9*8), Z5
 	MOVLQSX (DX), R11
 	MOVLQSX 4(DX), R12
 	SUBQ    R11, R12
@@ -642,39 +921,128 @@ while8:
 
 repeat10:
 	MOVLQSX      (BX)(R11*4), R13
-	VBROADCASTSD (SI)(R11*8), Z3
+	VBROADCASTSD (SI)(R11*8), Z6
 	IMULQ        DI, R13
 	ADDQ         x+64(FP), R13
-	VFMADD231PD  (R13)(R9*8), Z3, Z2
+	VFMADD231PD  (R13)(R9*8), Z6, Z2
+	VFMADD231PD  64(R13)(R9*8), Z6, Z3
+	VFMADD231PD  128(R13)(R9*8), Z6, Z4
+	VFMADD231PD  192(R13)(R9*8), Z6, Z5
 	INCQ         R11
 	DECQ         R12
 	JNZ          repeat10
 
 skip9:
 	VMULPD      Z0, Z2, Z2
+	VMULPD      Z0, Z3, Z3
+	VMULPD      Z0, Z4, Z4
+	VMULPD      Z0, Z5, Z5
 	MOVQ        beta+88(FP), R11
 	SHLQ        $0x01, R11
 	JZ          skip11
 	VFMADD231PD (AX)(R9*8), Z1, Z2
+	VFMADD231PD 64(AX)(R9*8), Z1, Z3
+	VFMADD231PD 128(AX)(R9*8), Z1, Z4
+	VFMADD231PD 192(AX)(R9*8), Z1, Z5
 
 skip11:
+	VMOVUPS Z2, (AX)(R9*8)
+	VMOVUPS Z3, 64(AX)(R9*8)
+	VMOVUPS Z4, 128(AX)(R9*8)
+	VMOVUPS Z5, 192(AX)(R9*8)
+	ADDQ    $0x00000020, R9
+	SUBQ    $0x00000020, R10
+	CMPQ    R10, $0x00000020
+	JGE     while8
+
+skip7:
+	CMPQ R10, $0x00000010
+	JL   skip12
+
+while13:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*8), Z2
+	VMOVUPS 64(R11)(R9*8), Z3
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip14
+
+repeat15:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSD (SI)(R11*8), Z4
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PD  (R13)(R9*8), Z4, Z2
+	VFMADD231PD  64(R13)(R9*8), Z4, Z3
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat15
+
+skip14:
+	VMULPD      Z0, Z2, Z2
+	VMULPD      Z0, Z3, Z3
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip16
+	VFMADD231PD (AX)(R9*8), Z1, Z2
+	VFMADD231PD 64(AX)(R9*8), Z1, Z3
+
+skip16:
+	VMOVUPS Z2, (AX)(R9*8)
+	VMOVUPS Z3, 64(AX)(R9*8)
+	ADDQ    $0x00000010, R9
+	SUBQ    $0x00000010, R10
+	CMPQ    R10, $0x00000010
+	JGE     while13
+
+skip12:
+	CMPQ R10, $0x00000008
+	JL   skip17
+
+while18:
+	MOVQ    base+80(FP), R11
+	VMOVUPS (R11)(R9*8), Z2
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    R11, R12
+	JLE     skip19
+
+repeat20:
+	MOVLQSX      (BX)(R11*4), R13
+	VBROADCASTSD (SI)(R11*8), Z3
+	IMULQ        DI, R13
+	ADDQ         x+64(FP), R13
+	VFMADD231PD  (R13)(R9*8), Z3, Z2
+	INCQ         R11
+	DECQ         R12
+	JNZ          repeat20
+
+skip19:
+	VMULPD      Z0, Z2, Z2
+	MOVQ        beta+88(FP), R11
+	SHLQ        $0x01, R11
+	JZ          skip21
+	VFMADD231PD (AX)(R9*8), Z1, Z2
+
+skip21:
 	VMOVUPS Z2, (AX)(R9*8)
 	ADDQ    $0x00000008, R9
 	SUBQ    $0x00000008, R10
 	CMPQ    R10, $0x00000008
-	JGE     while8
+	JGE     while18
 
-skip7:
+skip17:
 	TESTQ     R10, R10
-	JZ        skip12
+	JZ        skip22
 	MOVQ      base+80(FP), R10
 	VMOVUPD.Z (R10)(R9*8), K1, Z2
 	MOVLQSX   (DX), R10
 	MOVLQSX   4(DX), R11
 	SUBQ      R10, R11
-	JLE       skip13
+	JLE       skip23
 
-repeat14:
+repeat24:
 	MOVLQSX      (BX)(R10*4), R12
 	VBROADCASTSD (SI)(R10*8), Z3
 	IMULQ        DI, R12
@@ -683,20 +1051,20 @@ repeat14:
 	VFMADD231PD  Z4, Z3, Z2
 	INCQ         R10
 	DECQ         R11
-	JNZ          repeat14
+	JNZ          repeat24
 
-skip13:
+skip23:
 	VMULPD      Z0, Z2, Z2
 	MOVQ        beta+88(FP), R10
 	SHLQ        $0x01, R10
-	JZ          skip15
+	JZ          skip25
 	VMOVUPD.Z   (AX)(R9*8), K1, Z3
 	VFMADD231PD Z3, Z1, Z2
 
-skip15:
+skip25:
 	VMOVUPD Z2, K1, (AX)(R9*8)
 
-skip12:
+skip22:
 	ADDQ CX, AX
 	ADDQ $0x00000004, DX
 	DECQ R8

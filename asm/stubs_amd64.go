@@ -737,6 +737,36 @@ func argMaxAVX512F32(n int, x unsafe.Pointer, h unsafe.Pointer, threshold float6
 //go:noescape
 func argMaxAVX512F64(n int, x unsafe.Pointer, h unsafe.Pointer, threshold float64) int
 
+// Differences computes
+//
+//	return a word whose bit j says whether x[j] != background // n is at most 64
+//
+//go:noinline
+func Differences(variant Variant, n int, x unsafe.Pointer, background float64) int {
+	switch variant {
+	case AVX2F32:
+		return differencesAVX2F32(n, x, background)
+	case AVX2F64:
+		return differencesAVX2F64(n, x, background)
+	case AVX512F32:
+		return differencesAVX512F32(n, x, background)
+	default:
+		return differencesAVX512F64(n, x, background)
+	}
+}
+
+//go:noescape
+func differencesAVX2F32(n int, x unsafe.Pointer, background float64) int
+
+//go:noescape
+func differencesAVX2F64(n int, x unsafe.Pointer, background float64) int
+
+//go:noescape
+func differencesAVX512F32(n int, x unsafe.Pointer, background float64) int
+
+//go:noescape
+func differencesAVX512F64(n int, x unsafe.Pointer, background float64) int
+
 // Peak computes
 //
 //	n rounds of one FMA on each accumulator of the register tile, to measure the machine's limit

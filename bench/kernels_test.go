@@ -231,6 +231,11 @@ func benchmarkSparse[F Float](b *testing.B) {
 			s.Starts = append(s.Starts, int32(len(s.Columns)))
 		}
 		x, dst, base := uniformMatrix[F](n, n), uniformMatrix[F](n, n), uniform[F](n)
-		benchmarkEach(b, n, []pass{{"SparseMul", n * n, func(t *Team) { SparseMul(t, dst, 1, s, x, base, 0) }}})
+		row, indices := make([]F, n), make([]int32, 0, n)
+		row[n/2] = 1
+		benchmarkEach(b, n, []pass{
+			{"SparseMul", n * n, func(t *Team) { SparseMul(t, dst, 1, s, x, base, 0) }},
+			{"Locate", n, func(t *Team) { Locate(t, indices, row, 0) }},
+		})
 	}
 }

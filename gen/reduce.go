@@ -41,6 +41,13 @@ var reduceKernels = []kernel{
 		body:    argMax,
 	},
 	{
+		name:    "Differences",
+		formula: "return a word whose bit j says whether x[j] != background // n is at most 64",
+		params:  "n int, x ptr, background float64",
+		result:  "int",
+		body:    differences,
+	},
+	{
 		name:    "Peak",
 		formula: "n rounds of one FMA on each accumulator of the register tile, to measure the machine's limit",
 		params:  "n int",
@@ -114,14 +121,7 @@ func argMax(e *emitter) {
 	// The hits of a short row fit in one word, which spares it a branch that cannot be predicted.
 	e.CMPQ(e.word("n"), U8(64))
 	e.unless(e.JG, func() {
-		all, place := e.copyOf(U32(0)), e.copyOf(U32(1))
-		row.each(1, func(c chunk) {
-			hits := hitsOf(c)
-			e.IMULQ(place, hits)
-			e.ORQ(hits, all)
-			e.SHLQ(U8(e.lanes()), place)
-		})
-		e.BSFQ(all, position)
+		e.BSFQ(row.word64(hitsOf), position)
 		e.JMP(done)
 	})
 	row.each(1, func(c chunk) {
@@ -134,6 +134,24 @@ func argMax(e *emitter) {
 	})
 	e.place(done)
 	e.MOVQ(position, address(e.ReturnIndex(0)))
+}
+
+// word64 joins the bits of all chunks, of a row with at most 64 entries.
+func (s span) word64(bitsOf func(chunk) gp) gp {
+	all, place := s.copyOf(U32(0)), s.copyOf(U32(1))
+	s.each(1, func(c chunk) {
+		bits := bitsOf(c)
+		s.IMULQ(place, bits)
+		s.ORQ(bits, all)
+		s.SHLQ(U8(s.lanes()), place)
+	})
+	return all
+}
+
+func differences(e *emitter) {
+	x, background := e.word("x"), e.scalar("background")
+	all := e.span("n").word64(func(c chunk) gp { return e.bitsOf(e.compare(background, notEqual, c.or(c.load(x), background))) })
+	e.MOVQ(all, address(e.ReturnIndex(0)))
 }
 
 func peak(e *emitter) {

@@ -46,10 +46,13 @@ type chunk struct {
 }
 
 // groups runs body on unroll chunks at a time, and then on single ones.
-func (s span) groups(unroll int, body func([]chunk)) {
+func (s span) groups(unroll int, body func([]chunk)) { s.groupsOf([]int{unroll, 1}, body) }
+
+// groupsOf is groups for falling counts, the last of which is 1.
+func (s span) groupsOf(counts []int, body func([]chunk)) {
 	index, left := s.GP64(), s.copyOf(s.length)
 	s.XORQ(index, index)
-	for _, count := range []int{unroll, 1} {
+	for _, count := range counts {
 		s.while(left, count*s.lanes(), func() {
 			chunks := make([]chunk, count)
 			for i := range chunks {

@@ -12,9 +12,10 @@ var sparseKernels = []kernel{
 	},
 }
 
-// sparseMul keeps a stretch of one row of dst in registers while the rows of x pass.
+// sparseMul keeps a stretch of one row of dst in registers while the rows of x pass. Each stretch walks
+// the row's entries again, so they are as few as can be.
 func sparseMul(e *emitter) {
-	const indexSize, accumulators = 4, 8
+	const indexSize = 4
 	dst, starts := e.matrix("dst", "ldd"), cursor{e.word("starts"), U32(indexSize)}
 	columns, values, ldx := e.word("columns"), e.word("values"), e.stride("ldx")
 	cols, alpha, beta := e.span("cols"), e.scalar("alpha"), e.scalar("beta")
@@ -24,7 +25,7 @@ func sparseMul(e *emitter) {
 		return r
 	}
 	e.eachRow(func() {
-		cols.groups(accumulators, func(chunks []chunk) {
+		cols.groupsOf([]int{8, 4, 2, 1}, func(chunks []chunk) {
 			base := e.word("base")
 			sums := several(len(chunks), func(i int) vec { return chunks[i].load(base) })
 			k, left := index(starts.element()), index(starts.element().Offset(indexSize))

@@ -74,9 +74,10 @@ func (e *emitter) magnitude() Op { return e.pattern(1<<(8*e.size-1) - 1) }
 
 // Predicates of VCMPPD. Those that begin with "not" hold for NaN.
 const (
-	equal   = U8(0x00)
-	less    = U8(0x11)
-	notLess = U8(0x15)
+	equal    = U8(0x00)
+	notEqual = U8(0x04)
+	less     = U8(0x11)
+	notLess  = U8(0x15)
 )
 
 // compare returns a mask of the lanes in which a stands in the relation to b.

@@ -21,3 +21,13 @@ func SparseMul[F Float](dst Matrix[F], alpha F, starts, columns []int32, values 
 		}
 	}
 }
+
+// Locate appends the indices at which x differs from a background.
+func Locate[F Float](indices []int32, x []F, background F) []int32 {
+	for j, entry := range x {
+		if entry != background {
+			indices = append(indices, int32(j))
+		}
+	}
+	return indices
+}

@@ -101,6 +101,21 @@ func checkOverrelax[F Float](r *rig[F], _, m int) {
 	}
 }
 
+func checkLocate[F Float](r *rig[F], _, m int) {
+	for _, background := range []F{0, 0.5} {
+		x, want := r.vector(m, -1, 1), []int32{-1}
+		for j, entry := range x {
+			if entry < 0.3 {
+				x[j] = background
+				continue
+			}
+			x[j], want = []F{0.5 - background, F(math.NaN()), -entry}[j%3], append(want, int32(j))
+		}
+		got := Locate(r.team, []int32{-1}, x, background)
+		r.near("Locate's order beside a plain loop's", F(slices.Compare(got, want)), 0, 0)
+	}
+}
+
 func checkSparseMul[F Float](r *rig[F], n, m int) {
 	const mostInRow = 5
 	s := Sparse[F]{Rows: n, Cols: 1 + r.random.IntN(40), Starts: []int32{0}}

@@ -26,6 +26,7 @@ func checks[F Float]() map[string]func(r *rig[F], n, m int) {
 		"LaneDots":    checkLaneDots[F],
 		"exchanges":   checkLaneExchanges[F],
 		"Overrelax":   checkOverrelax[F],
+		"Locate":      checkLocate[F],
 		"SparseMul":   checkSparseMul[F],
 		"Price":       checkPrice[F],
 		"Reprice":     checkReprice[F],

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/gromov/gromov/asm"
@@ -66,4 +67,21 @@ func SparseMul[F Float](t *Team, dst Matrix[F], alpha float64, s Sparse[F], x Ma
 			}
 		}
 	}
+}
+
+// Locate appends the indices at which x differs from a background, which must not be NaN. It is how a row of a
+// [Sparse] matrix is found in a dense one, and runs on the calling goroutine.
+func Locate[F Float](t *Team, indices []int32, x []F, background F) []int32 {
+	k := t.Backend()
+	if k == Generic {
+		return generic.Locate(indices, x, background)
+	}
+	const word = 64
+	for first := 0; first < len(x); first += word {
+		part := x[first:min(first+word, len(x))]
+		for left := uint64(asm.Differences(variant[F](k), len(part), in(part), float64(background))); left != 0; left &= left - 1 {
+			indices = append(indices, int32(first+bits.TrailingZeros64(left)))
+		}
+	}
+	return indices
 }

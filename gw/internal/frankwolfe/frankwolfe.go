@@ -103,7 +103,7 @@ func (d *descent) run(m *stop.Monitor, first step) error {
 		if err := d.findVertex(); err != nil {
 			return err
 		}
-		if kind == whole && d.Known != nil && slices.Equal(d.vertex, d.p.ArcsOf(d.Known)) {
+		if kind == whole && d.Known != nil && slices.Equal(d.vertex, d.p.ArcsOf(d.w, d.Known)) {
 			d.it.CopyFrom(&d.w.Team, d.Known)
 			_ = m.Count(d.p.Discrepancy(d.it.Value), 0) // a limit no longer matters
 			return nil
@@ -141,7 +141,7 @@ func (d *descent) begin(first step) error {
 	if err := d.w.Err(); err != nil {
 		return err
 	}
-	arcs, most := d.p.ArcsOf(d.it), d.gain.Rows+d.gain.Cols
+	arcs, most := d.p.ArcsOf(d.w, d.it), d.gain.Rows+d.gain.Cols
 	d.Oracle.ResetNear(d.w, &d.p.Sides, d.gain, d.it.Potential, arcs)
 	mem.Resize(most, &d.vertex, &d.previous)
 	switch d.vertex, d.vertexGain = d.vertex[:0], d.gain; {

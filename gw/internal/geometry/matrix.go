@@ -91,7 +91,7 @@ func (s preparer) fromEntries(entries mem.Matrix, from source) error {
 	s.Residue = kernels.Dot(t, s.RowMeans, s.Weights)
 	s.setDeviation(s.Square - 2*(weightedSquare(s.w, s.RowMeans, s.Weights)+skewMeans) + s.Residue*s.Residue)
 
-	sparse := s.compress()
+	sparse := s.compress(t)
 	s.Full, s.Model, s.Approximate = s.dense, s.dense, false
 	if !sparse {
 		s.factor(s.w, s.config.Partner)

@@ -16,7 +16,7 @@ type SparseForm[F kernels.Float] struct {
 
 // compress gives the dense form a sparse twin if nearly all its entries are the same, as a network's
 // are, and reports whether it did.
-func (s *Space) compress() bool {
+func (s *Space) compress(t *kernels.Team) bool {
 	f, n := &s.dense, s.Len()
 	f.Sparse.Sym.Rows, f.Sparse.Skew.Rows = 0, 0
 	if n < leastSparse {
@@ -24,7 +24,7 @@ func (s *Space) compress() bool {
 	}
 	background, common := commonEntry(f.Sym)
 	most := n * n / leastSparsity
-	if !common || !collect(&f.Sparse.Sym, f.Sym, background, most) || f.HasSkew() && !collect(&f.Sparse.Skew, f.Skew, 0, most) {
+	if !common || !collect(t, &f.Sparse.Sym, f.Sym, background, most) || f.HasSkew() && !collect(t, &f.Sparse.Skew, f.Skew, 0, most) {
 		f.Sparse.Sym.Rows, f.Sparse.Skew.Rows = 0, 0
 		return false
 	}
@@ -45,14 +45,14 @@ func commonEntry(m mem.Matrix) (entry float64, common bool) {
 }
 
 // collect lists how the entries of m differ from a background, unless more than most do.
-func collect[F kernels.Float](s *kernels.Sparse[F], m kernels.Matrix[F], background F, most int) bool {
+func collect[F kernels.Float](t *kernels.Team, s *kernels.Sparse[F], m kernels.Matrix[F], background F, most int) bool {
 	mem.Resize(m.Rows+1, &s.Starts)
 	s.Rows, s.Cols, s.Starts[0], s.Columns, s.Values = m.Rows, m.Cols, 0, s.Columns[:0], s.Values[:0]
 	for i := range m.Rows {
-		for j, entry := range m.Row(i) {
-			if entry != background {
-				s.Columns, s.Values = append(s.Columns, int32(j)), append(s.Values, entry-background)
-			}
+		row := m.Row(i)
+		s.Columns = kernels.Locate(t, s.Columns, row, background)
+		for _, j := range s.Columns[len(s.Values):] {
+			s.Values = append(s.Values, row[j]-background)
 		}
 		if len(s.Values) > most {
 			return false
@@ -100,7 +100,7 @@ func (f *Form[F]) PullBackPlan(w *mem.Workspace, dst, z kernels.Matrix[F]) {
 	defer w.Release(w.Mark())
 	most := entriesPerPoint * (z.Rows + z.Cols)
 	s := kernels.Sparse[F]{Starts: mem.Take[int32](w, z.Rows+1), Columns: mem.Take[int32](w, most+z.Cols), Values: mem.Take[F](w, most+z.Cols)}
-	if f.HasBasis() || min(z.Rows, z.Cols) < leastListed || !collect(&s, z, 0, most) {
+	if f.HasBasis() || min(z.Rows, z.Cols) < leastListed || !collect(&w.Team, &s, z, 0, most) {
 		f.PullBack(w, dst, z)
 		return
 	}

@@ -40,7 +40,7 @@ func (p definition) quadraticPart(w *mem.Workspace, it *transport.Iterate) float
 	alone := transport.Problem{Base: p.quadratic.base, Unit: p.Unit, Cancelling: p.quadratic.cancelling, Signed: p.Signed}
 	part := alone.Discrepancy(phi)
 	if p.IsSquare && (p.Weight > 0 || p.Self.Exist()) && part < fewDigits*alone.Noise() {
-		if arcs, few := p.arcsOf(it.Plan, simplex.Dust); few {
+		if arcs, few := p.arcsOf(w, it.Plan, simplex.Dust); few {
 			return p.quadratic.share * p.sumOver(w, arcs)
 		}
 	}
@@ -65,17 +65,20 @@ func (p definition) linearPart(w *mem.Workspace, plan mem.Matrix) (total float64
 
 // arcsOf lists a plan's entries above a share of their rows' weights, until the next call, if they are few
 // enough to sum over in pairs.
-func (p definition) arcsOf(plan mem.Matrix, dust float64) (arcs []simplex.Arc, few bool) {
+func (p definition) arcsOf(w *mem.Workspace, plan mem.Matrix, dust float64) (arcs []simplex.Arc, few bool) {
 	most := arcsPerPoint * (plan.Rows + plan.Cols)
 	if p.A.Full.HasBasis() { // nothing else is quadratic in the rows
 		most = min(most, max(arcsPerPoint*arcsPerPoint*plan.Cols, mostTallArcs))
 	}
 	mem.Resize(most+plan.Cols, &p.listed)
 	p.listed = p.listed[:0]
+	defer w.Release(w.Mark())
+	columns := mem.Take[int32](w, plan.Cols)
 	for i, weight := range p.A.Weights {
-		for j, mass := range plan.Row(i) {
-			if mass > dust*weight {
-				p.listed = append(p.listed, simplex.Arc{Row: int32(i), Col: int32(j), Mass: mass})
+		row := plan.Row(i)
+		for _, j := range kernels.Locate(&w.Team, columns[:0], row, 0) {
+			if row[j] > dust*weight {
+				p.listed = append(p.listed, simplex.Arc{Row: int32(i), Col: j, Mass: row[j]})
 			}
 		}
 		if len(p.listed) > most {

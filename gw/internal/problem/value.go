@@ -12,7 +12,7 @@ func (p *Problem) Gain(w *mem.Workspace, gain, plan mem.Matrix) { p.full.Gain(w,
 
 // Evaluate writes the gain of a feasible iterate, and gives it its own value.
 func (p *Problem) Evaluate(w *mem.Workspace, it *transport.Iterate, gain mem.Matrix) error {
-	if arcs, few := (definition{p}).worthListing(it.Plan); few {
+	if arcs, few := (definition{p}).worthListing(w, it.Plan); few {
 		p.GainOf(w, gain, arcs)
 	} else {
 		p.Gain(w, gain, it.Plan)
@@ -46,7 +46,7 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 	if it.Status == transport.Evaluated {
 		return nil
 	}
-	if arcs, few := (definition{p}).worthListing(it.Plan); few && !p.Sides.AreRelaxed() {
+	if arcs, few := (definition{p}).worthListing(w, it.Plan); few && !p.Sides.AreRelaxed() {
 		phi := p.ValueOf(w, arcs)
 		if err := w.Err(); err != nil {
 			return err
@@ -59,19 +59,19 @@ func (p *Problem) Complete(w *mem.Workspace, it *transport.Iterate) error {
 }
 
 // ArcsOf lists the entries of an iterate's plan until the next call, or returns nil if they are not few.
-func (p *Problem) ArcsOf(it *transport.Iterate) (arcs []simplex.Arc) {
+func (p *Problem) ArcsOf(w *mem.Workspace, it *transport.Iterate) (arcs []simplex.Arc) {
 	if it.Status != transport.Blank {
-		arcs, _ = definition{p}.arcsOf(it.Plan, 0)
+		arcs, _ = definition{p}.arcsOf(w, it.Plan, 0)
 	}
 	return arcs
 }
 
 // worthListing is arcsOf where that spares dense products.
-func (p definition) worthListing(plan mem.Matrix) (arcs []simplex.Arc, few bool) {
+func (p definition) worthListing(w *mem.Workspace, plan mem.Matrix) (arcs []simplex.Arc, few bool) {
 	if op := &p.full; p.Temperature > 0 || p.Weight == 0 || plan.Cols < leastListed || op.IsFactored() || op.A.IsSparse() || op.B.IsSparse() {
 		return nil, false
 	}
-	return p.arcsOf(plan, 0)
+	return p.arcsOf(w, plan, 0)
 }
 
 // ValueOf returns φ of a sparse plan that has the weights as its sums, in time that is quadratic in its arcs.

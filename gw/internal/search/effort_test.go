@@ -64,7 +64,7 @@ func TestNoTradeIsLeftThatGainsMuch(t *testing.T) {
 		dense, swapper, gain := problem.WriteOut(w, p), new(swap.Swapper), p.Take(w)
 		testkit.OK(t, cmp.Or(err, p.Evaluate(w, it, gain)))
 		swapper.Open(w, &dense)
-		testkit.AtMost(t, "the best trade's share of the headroom", swapper.BestTrade(p.ArcsOf(it), gain).Rise/p.Headroom(it.Value), 1.1e-3)
+		testkit.AtMost(t, "the best trade's share of the headroom", swapper.BestTrade(p.ArcsOf(w, it), gain).Rise/p.Headroom(it.Value), 1.1e-3)
 	}
 }
 

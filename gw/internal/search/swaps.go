@@ -40,7 +40,7 @@ func (s *polisher) trade(it *transport.Iterate, gain mem.Matrix) bool {
 	if p.Rows.Len()+p.Cols.Len() > mostTraded || s.w.Err() != nil {
 		return false
 	}
-	trade := s.swapper.BestTrade(p.ArcsOf(it), gain)
+	trade := s.swapper.BestTrade(p.ArcsOf(s.w, it), gain)
 	if trade.Rise <= leastTrade*p.Headroom(it.Value)+swapNoise*p.Size {
 		return false
 	}

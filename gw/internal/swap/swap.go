@@ -8,7 +8,6 @@ package swap
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
@@ -67,7 +66,7 @@ func (s *Swapper) Screen(how Effort, bar float64) (value, rise float64) {
 	kernels.Transpose(t, s.flipped, s.plan)
 	value, rise = s.rows.improve(s.w, &s.plan, &s.wideFlipped, how)
 	mem.Identity(s.cols.sources)
-	if value < bar && s.rows.hasTwins || !s.cols.hasTwins || !s.d.AreRelaxed() && isPermutation(s.plan, s.d.Rows.Weights) {
+	if value < bar && s.rows.hasTwins || !s.cols.hasTwins || !s.d.AreRelaxed() && isPermutation(t, s.plan, s.d.Rows.Weights) {
 		return value, rise
 	}
 	if rise > 0 {
@@ -80,17 +79,11 @@ func (s *Swapper) Screen(how Effort, bar float64) (value, rise float64) {
 	return value, rise + more
 }
 
-// isPermutation reports whether each row has one entry, so that the columns offer the same exchanges.
-func isPermutation(plan matrix, weights []float64) bool {
-	if plan.Rows != plan.Cols {
-		return false
-	}
-	for i, weight := range weights {
-		if !slices.Contains(plan.Row(i), float32(weight)) {
-			return false
-		}
-	}
-	return true
+// isPermutation reports whether each row has one entry, so that the columns offer the same exchanges. Only then
+// are the plan's squares as great as the weights'.
+func isPermutation(t *kernels.Team, plan matrix, weights []float64) bool {
+	const rounding = 1e-5
+	return plan.Rows == plan.Cols && kernels.Dot(t, plan.Data, plan.Data) > (1-rounding)*kernels.Dot(t, weights, weights)
 }
 
 // CanSwap reports whether any two points of a space weigh the same.
