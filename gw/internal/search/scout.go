@@ -15,8 +15,8 @@ import (
 // A scout runs the starts in lanes.
 type scout struct {
 	*explorer
-	round   int
-	isFiner bool // the summary has been replaced by a finer one
+	round  int
+	isLast bool // no round follows this one
 
 	scores  [roundRounds * lanes.Count]float64 // of the basins lifted
 	lifted  int
@@ -51,7 +51,7 @@ func (s *scout) run() {
 		swapper.Open(w, small)
 	}
 	s.promise = math.Inf(-1)
-	for s.round = 0; s.goesOn() && (s.wantsRound() || summarised && s.refineSummary(linear, unsummarised)); s.round++ {
+	for s.round = 0; s.goesOn() && !s.isLast && (s.wantsRound() || summarised && s.refineSummary(linear, unsummarised)); s.round++ {
 		mark := w.Mark()
 		if summarised {
 			s.onSummary()
@@ -73,8 +73,8 @@ func (s *scout) run() {
 // plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
-	case s.round == 0 || s.isFiner:
-		return !s.isFiner
+	case s.round == 0:
+		return true
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
 	case s.round == 1 && mostEnumerated < n && n <= mostRepeated:
@@ -105,11 +105,11 @@ func (s *scout) refineSummary(linear mem.Matrix, unsummarised mem.Mark) bool {
 		return false
 	}
 	areLike := s.p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare
-	if s.isFiner = leading < branchedLeading || areLike; s.isFiner {
+	if s.isLast = leading < branchedLeading || areLike; s.isLast {
 		s.w.Release(unsummarised)
 		s.summary = summary.Of(s.w, s.p, linear, clusters)
 	}
-	return s.isFiner && s.goesOn()
+	return s.isLast && s.goesOn()
 }
 
 // seeksVertex reports whether the problem is balanced and has no entropy.

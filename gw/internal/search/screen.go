@@ -41,6 +41,7 @@ type candidate struct {
 func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
 	w, p, plan := s.w, s.p, swapper.Plan()
 	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small), record: math.Inf(-1)}
+	s.isLast = screen.suffices
 	if !s.runLanes(small, screen.lanes) {
 		return
 	}

@@ -18,6 +18,7 @@ type sieve struct {
 	stepped, sharpened quota
 	restepped          float64 // the gap within which a sharpened lane is stepped too
 	concluded          quota
+	suffices           bool // another round would find no more
 }
 
 // A quota admits at most so many candidates, within a gap. A negative one asks for a lead.

@@ -101,7 +101,7 @@ var (
 var (
 	spikedSieve = sieve{
 		lanes: lanes.Options{Push: 1.2, FirstHeat: 0.6, LastHeat: 0.25, Steps: 2, Sweeps: 6},
-		moved: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0},
+		moved: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0}, suffices: true,
 	}
 	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
 )
