@@ -62,14 +62,14 @@ func findAxes(w *mem.Workspace, m kernels.Matrix[float32], weights []float32, ra
 	return a
 }
 
-// isotropy returns the ratio of the third eigenvalue to the first, or a power of the second's if that is greater.
-func (a *axes) isotropy() float64 {
+// ratios returns the sizes of the second and the third eigenvalue over that of the first.
+func (a *axes) ratios() (second, third float64) {
 	sizes := a.eigenvalues
 	for k, value := range sizes {
 		sizes[k] = -math.Abs(value)
 	}
 	slices.Sort(sizes[:])
-	return max(sizes[2]/(sizes[0]-leastSquare), math.Pow(sizes[1]/(sizes[0]-leastSquare), planeRoundness))
+	return sizes[1] / (sizes[0] - leastSquare), sizes[2] / (sizes[0] - leastSquare)
 }
 
 // alignWith reorders the axes so that, where it can, each has an eigenvalue of the same sign as the

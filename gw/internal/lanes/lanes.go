@@ -56,6 +56,8 @@ type Field struct {
 	Damping float64
 	// Isotropy is near 1 if both spaces are round, so that any rotation is about as good as another.
 	Isotropy float64
+	// Aspect is the longer space's second eigenvalue over its first: 0 for a line, and 1 for a disc.
+	Aspect float64
 	// Leading is the share of the smoother space's variance that is along its few leading axes.
 	Leading float64
 
@@ -114,7 +116,10 @@ func (f *Field) begin(o Options) {
 	q := mem.Take[float32](w, len(d.Cols.Weights))
 	mem.FromLane(q, f.cols.weights, 0)
 	a, b := findAxes(w, d.A.Sym, f.p, &random), findAxes(w, d.B.Sym, q, &random)
-	f.Isotropy, f.Leading = min(a.isotropy(), b.isotropy()), max(a.leading, b.leading)
+	secondA, thirdA := a.ratios()
+	secondB, thirdB := b.ratios()
+	f.Isotropy = min(max(thirdA, math.Pow(secondA, planeRoundness)), max(thirdB, math.Pow(secondB, planeRoundness)))
+	f.Aspect, f.Leading = min(secondA, secondB), max(a.leading, b.leading)
 	b.alignWith(&a)
 	if a.repels(&b) || d.A.HasSkew() {
 		f.Damping = 0.5

@@ -148,6 +148,8 @@ func TestShapesAreDescribed(t *testing.T) {
 	testkit.Close(t, "a circle's isotropy", x.Isotropy, 1, 1e-3)
 	testkit.Close(t, "a circle's leading share", x.Leading, 1, 1e-3)
 	testkit.Close(t, "the damping between distances", x.Damping, 1, 0)
+	testkit.Close(t, "a circle's aspect", x.Aspect, 1, 1e-3)
+	testkit.Close(t, "the aspect of an ellipse and a circle", anneal(t, flat, round, 0, brief).Aspect, 0.3*0.3, 1e-3)
 	testkit.AtMost(t, "an ellipse's isotropy", anneal(t, flat, flat, 0, brief).Isotropy, 0.01)
 	x = anneal(t, noise, noise, 0, brief)
 	testkit.AtMost(t, "a graph's leading share", x.Leading, 0.5)

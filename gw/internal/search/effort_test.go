@@ -119,7 +119,7 @@ func TestBranchedSpacesGetAFinerSummary(t *testing.T) {
 
 func TestSmallShapesEndNearTheirBest(t *testing.T) {
 	testkit.Long(t)
-	// Each size has a remedy of its own: a second round, longer lanes, and a finer summary.
+	// Each size has a remedy of its own: turns between the right angles, longer lanes, and a finer summary.
 	// Without them the excesses are about 0.005, 0.004 and 0.017.
 	for _, c := range []struct {
 		n    int
@@ -153,12 +153,12 @@ func TestSpikedProblemsLeaveTheirWorkToSwaps(t *testing.T) {
 	testkit.AtMost(t, "the mean excess", meanExcess(t, 200, coulomb), 0.0004) // about 0.0008 with long lanes and few swaps
 }
 
-func TestLanesTryTurnsBetweenTheRightAngles(t *testing.T) {
+func TestPlumpShapesGetASecondRound(t *testing.T) {
 	testkit.Long(t)
 	sample := func(r *rand.Rand) geometry.Input {
 		in := testkit.Planar(r, 18)
 		in.Weights = testkit.Equal(18)
 		return in
 	}
-	testkit.AtMost(t, "the mean excess", meanExcess(t, 400, sample), 0.004) // about 0.0065 with right angles alone
+	testkit.AtMost(t, "the mean excess", meanExcess(t, 400, sample), 0.0018) // about 0.0021 without it
 }

@@ -69,15 +69,15 @@ func (s *scout) run() {
 }
 
 // wantsRound reports whether to run another round of lanes. Round spaces have many minima, and so do tiny ones
-// with uneven weights. The axes of a few points are a poor guide, so those get a second round. A relaxed
-// plan that leaves much out may lie anywhere, and gets a round of seeds.
+// with uneven weights. Small spaces get a second round if their axes are a poor guide: if they have very few points,
+// are plump, or lie much outside those axes. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
 	switch n := s.p.Rows.Len(); {
 	case s.round == 0:
 		return true
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
-	case s.round == 1 && mostEnumerated < n && n <= mostRepeated:
+	case s.round == 1 && mostEnumerated < n && n <= mostUnsummarised && (n <= mostTiny || s.field.Aspect > plumpAspect || s.field.Leading < guidingLeading):
 		return true
 	default:
 		return s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())
@@ -99,13 +99,14 @@ func (s *scout) leftOut() float64 {
 
 // refineSummary gives the summary more clusters for a last round, and reports whether it did. What the first one
 // merged may decide between basins: the small branches of trees, or single points in small samples of like shapes.
+// Plump shapes gain by its other turns.
 func (s *scout) refineSummary(linear mem.Matrix, unsummarised mem.Mark) bool {
 	leading, clusters := s.field.Leading, int(finerRatio*float64(len(s.summary.Rows.Weights)))
 	if s.round != 1 || !s.seeksVertex() || s.Rough || leading < smoothLeading || clusters > mostScouted {
 		return false
 	}
-	areLike := s.p.Rows.Len() <= mostScouted && copyShare < s.unexplained() && s.unexplained() < likeShare
-	if s.isLast = leading < branchedLeading || areLike; s.isLast {
+	areLike := s.p.Rows.Len() <= mostScouted && s.unexplained() < likeShare
+	if s.isLast = leading < branchedLeading || s.unexplained() > copyShare && (areLike || s.field.Aspect > plumpAspect); s.isLast {
 		s.w.Release(unsummarised)
 		s.summary = summary.Of(s.w, s.p, linear, clusters)
 	}

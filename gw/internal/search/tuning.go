@@ -52,13 +52,16 @@ const (
 	// Spaces are branched if that share is below branchedLeading, as for most geodesics within neurons and few
 	// Euclidean distances. They get a round on a summary of finerRatio times the clusters, which nearly doubles the time.
 	branchedLeading, finerRatio = 0.975, 1.5
-	// So do small spaces of which a plan leaves less than likeShare unexplained, but more than a noisy copy's copyShare.
+	// So do plump spaces, and small ones of which a plan leaves less than likeShare unexplained, unless it leaves under a noisy copy's copyShare.
 	likeShare, copyShare = 0.08, 0.005
 
 	// At ε = 0 the potentials of a summary get hardRefits, which make its scores sharp enough for a narrow gap.
 	hardRefits = 2
-	// Up to mostTiny points a descent takes microseconds, and up to mostRepeated a second round of lanes some tens.
-	mostTiny, mostRepeated = 10, 13
+	// Up to mostTiny points a descent takes microseconds.
+	mostTiny = 10
+	// Small spaces get a second round above plumpAspect, or with less than guidingLeading of their variance along their
+	// axes. That is four pairs of plane shapes in ten, whose misses it halves, and one pair of molecular graphs in twenty.
+	plumpAspect, guidingLeading = 0.6, 0.95
 	// All permutations of mostEnumerated points take under a millisecond, and one more point nine times that.
 	mostEnumerated = 8
 	// A lifted basin needs liftedSweeps in a step, since its potentials are only those of its clusters.
@@ -103,7 +106,7 @@ var (
 		lanes: lanes.Options{Push: 1.2, FirstHeat: 0.6, LastHeat: 0.25, Steps: 2, Sweeps: 6},
 		moved: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0}, suffices: true,
 	}
-	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}}
+	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}, suffices: true}
 )
 
 // summaryPush is that of every lifting's lanes, which start warmer than those of a small problem.
