@@ -13,6 +13,7 @@ import (
 
 	"github.com/gromov/gromov/gw"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/internal/testenv"
 )
 
 // bestMatching is the least discrepancy of any permutation between spaces of one size and equal weights.
@@ -312,6 +313,28 @@ func TestOnlyAnImperfectNetworkMatchIsReheated(t *testing.T) {
 		b := graph(a.N, func(i, k int) bool { return a.C[i*a.N+k] > 0 && random.Float64() > c.lost })
 		if r := solve(t, a, b, gw.Options{}); r.Starts != c.starts {
 			t.Errorf("with %g of the edges lost, %d starts ran, want %d", c.lost, r.Starts, c.starts)
+		}
+	}
+}
+
+func TestRefiningAResultNeverRaisesIt(t *testing.T) {
+	// Small whole numbers make ties, and minima that are not vertices.
+	space := func(random *rand.Rand, n int) gw.Space {
+		c := make([]float64, n*n)
+		for i := range n {
+			for k := range i + 1 {
+				c[i*n+k] = float64(random.IntN(3))
+				c[k*n+i] = c[i*n+k]
+			}
+		}
+		return gw.Space{N: n, C: c}
+	}
+	for seed := range uint64(testenv.Pick(1000, 6000)) {
+		random := seeded(seed)
+		a, b := space(random, 3+random.IntN(4)), space(random, 3+random.IntN(4))
+		first := solve(t, a, b, gw.Options{})
+		if again := solve(t, a, b, gw.Options{Init: first.Plan}); again.Objective > first.Objective+1e-12 {
+			t.Fatalf("seed %d: %g became %g", seed, first.Objective, again.Objective)
 		}
 	}
 }

@@ -149,7 +149,7 @@ func TestFarCentresAreNotOfferedAgain(t *testing.T) {
 			}
 		}
 	}
-	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 13_000) // about 15,000 with every offer
+	testkit.AtMost(t, "starts", job.Batch.Tally().Starts, 17_000) // about 22,000 with every offer
 }
 
 func TestManyLightInputsNeedOnlySearchesApart(t *testing.T) {

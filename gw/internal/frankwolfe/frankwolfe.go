@@ -208,6 +208,7 @@ func (d *descent) step(slope float64) (rise float64) {
 	length, rise := way.search()
 	switch {
 	case !(rise > 0): // which ends the descent, unless it escapes
+		d.stay()
 	case length == 1:
 		d.moveToVertex()
 	default:
@@ -226,6 +227,14 @@ func (l line) search() (length, rise float64) {
 		length = min(max(l.slope, 0)/-l.curvature, 1)
 	}
 	return length, length * (l.slope + length*l.curvature/2)
+}
+
+// stay gives the iterate its gain back, if the vertex's has overwritten that.
+func (d *descent) stay() {
+	if d.atVertex {
+		d.p.AddChange(d.w, d.gain, d.vertex, d.previous)
+		d.vertex, d.previous = d.previous, d.vertex
+	}
 }
 
 func (d *descent) moveToVertex() {

@@ -72,12 +72,13 @@ func (s *scout) run() {
 // with uneven weights. Small spaces get a second round if their axes are a poor guide: if they have very few points,
 // are plump, or lie much outside those axes. A relaxed plan that leaves much out may lie anywhere, and gets a round of seeds.
 func (s *scout) wantsRound() bool {
+	poorGuide := s.field.Aspect > plumpAspect || s.field.Leading < guidingLeading
 	switch n := s.p.Rows.Len(); {
 	case s.round == 0:
 		return true
 	case s.round == 1 && s.p.Sides.AreRelaxed() && (n <= mostUnsummarised || s.leftOut() > muchLeftOut):
 		return true
-	case s.round == 1 && mostEnumerated < n && n <= mostUnsummarised && (n <= mostTiny || s.field.Aspect > plumpAspect || s.field.Leading < guidingLeading):
+	case s.round == 1 && mostEnumerated < n && n <= mostUnsummarised && (n <= mostTiny || poorGuide && !s.Rough):
 		return true
 	default:
 		return s.round < roundRounds && (s.isRound() || n <= mostTiny && !s.isUniform())

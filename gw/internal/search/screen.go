@@ -40,11 +40,11 @@ type candidate struct {
 // onWhole runs the lanes on a small problem itself, and descends from those that lead after a screening.
 func (s *scout) onWhole(small *problem.Dense, swapper *swap.Swapper) {
 	w, p, plan := s.w, s.p, swapper.Plan()
-	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small), record: math.Inf(-1)}
-	s.isLast = screen.suffices
+	screen := screening{contest: s.contest, small: small, swapper: swapper, sieve: sieveOf(p, small, s.isUniform()), record: math.Inf(-1)}
 	if !s.runLanes(small, screen.lanes) {
 		return
 	}
+	s.isLast = screen.suffices && s.field.Leading >= smoothLeading
 	var room [2 * lanes.Count]candidate
 	leaders, hint := screen.choose(room[:0]), p.Take(w)
 	for _, c := range leaders {
@@ -132,7 +132,7 @@ func (s *screening) swapBasins(all []candidate) []candidate {
 // swapVertices gives every lane's vertex a few swaps, and appends those that are then worth a step.
 func (s *screening) swapVertices(all []candidate) []candidate {
 	s.vertices = s.field.Vertices()
-	s.batch = s.swapper.ImproveLanes(s.vertices, int(math.Ceil(s.moved*float64(s.vertices.Rows))), swapNoise*s.p.Size)
+	s.batch = s.swapper.ImproveLanes(s.vertices, int(math.Ceil(s.swapsPerRow*float64(s.vertices.Rows))), swapNoise*s.p.Size)
 	s.record = slices.Max(s.batch.Values[:])
 	s.setEffort(s.record)
 	var zeros [lanes.Count]float64

@@ -12,23 +12,24 @@ import (
 type sieve struct {
 	lanes   lanes.Options
 	swapped int // for ε > 0: the blurred plans that get swaps
-	// For ε = 0 every lane's vertex gets so many swaps for each of its rows. The leaders are then stepped,
+	// For ε = 0 every lane's vertex gets swaps. The leaders are then stepped,
 	// and the lanes that led as blurred plans are sharpened.
-	moved              float64
+	swapsPerRow        float64
 	stepped, sharpened quota
 	restepped          float64 // the gap within which a sharpened lane is stepped too
 	concluded          quota
-	suffices           bool // another round would find no more
+	suffices           bool // another round finds next to nothing, unless the problem is rugged
 }
 
-// A quota admits at most so many candidates, within a gap. A negative one asks for a lead.
+// A quota admits at most so many candidates, within a gap. A negative gap asks for a lead.
 type quota struct {
 	most int
 	gap  float64
 }
 
-func sieveOf(p *problem.Problem, small *problem.Dense) (s sieve) {
-	n, spiked := p.Rows.Len(), isSpiked(&small.A.Sym) && isSpiked(&small.B.Sym)
+func sieveOf(p *problem.Problem, small *problem.Dense, uniform bool) (s sieve) {
+	// The sieves for spiked problems count on swaps, which need equal weights.
+	n, spiked := p.Rows.Len(), uniform && isSpiked(&small.A.Sym) && isSpiked(&small.B.Sym)
 	switch {
 	case p.Temperature > 0 && spiked:
 		return spikedEntropicSieve

@@ -94,8 +94,8 @@ const spikeShare = 0.4
 
 var (
 	vertexLanes   = lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.06, Sweeps: 4}
-	vertexSieve   = sieve{lanes: vertexLanes, moved: 0.14, stepped: quota{1, 0.1}, restepped: 0.03, sharpened: quota{3, -0.01}, concluded: quota{1, 0}}
-	tinySieve     = sieve{lanes: vertexLanes, moved: 0.5, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
+	vertexSieve   = sieve{lanes: vertexLanes, swapsPerRow: 0.14, stepped: quota{1, 0.1}, restepped: 0.03, sharpened: quota{3, -0.01}, concluded: quota{1, 0}}
+	tinySieve     = sieve{lanes: vertexLanes, swapsPerRow: 0.5, stepped: quota{lanes.Count, 1}, restepped: 1, sharpened: quota{4, 0.04}, concluded: quota{4, 0.1}}
 	entropicSieve = sieve{lanes: lanes.Options{Push: 1.7, FirstHeat: 0.8, LastHeat: 0.08, Sweeps: 8}, swapped: 4, concluded: quota{3, 0.01}}
 )
 
@@ -103,8 +103,8 @@ var (
 // further step at ε = 0 costs molecules about 4% of the time, and brings 0.7% more of them near the best.
 var (
 	spikedSieve = sieve{
-		lanes: lanes.Options{Push: 1.2, FirstHeat: 0.6, LastHeat: 0.25, Steps: 2, Sweeps: 6},
-		moved: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0}, suffices: true,
+		lanes:       lanes.Options{Push: 1.2, FirstHeat: 0.6, LastHeat: 0.25, Steps: 2, Sweeps: 6},
+		swapsPerRow: 0.33, stepped: quota{5, 0.15}, concluded: quota{1, 0}, suffices: true,
 	}
 	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}, suffices: true}
 )

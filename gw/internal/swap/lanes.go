@@ -27,11 +27,12 @@ func (s *Swapper) ImproveLanes(plans matrix, moves int, least float64) Batch {
 	gains, between, betweenSkew := s.beginLanes(plans, &b.Values)
 	rows.prepare()
 	gaps := mem.TakeOperand[float32](w, n, n)
-	kernels.Axpby(t, gaps.Data[:len(rows.gaps.Data)], 1, rows.gaps.Data, 0, rows.barred.Data) // 0·never is NaN
+	kernels.Axpby(t, gaps.Data, 1, rows.barred.Data, -1, rows.barred.Data) // NaN for never, and otherwise 0
+	kernels.Axpby(t, gaps.Data, 1, gaps.Data, 1, rows.gaps.Data)
 	var best [kernels.Lanes]kernels.Exchange
 	for left := moves - 1; left >= 0 && w.Err() == nil; left-- {
 		kernels.LanePrice(t, &best, gains, between, gaps, least)
-		if made := b.make(&best); made == 0 || left == 0 {
+		if made := b.record(&best); made == 0 || left == 0 {
 			break
 		}
 		kernels.LaneExchange(t, gains, between, s.d.Weight, s.d.A.Sym, false, &best)
@@ -42,8 +43,8 @@ func (s *Swapper) ImproveLanes(plans matrix, moves int, least float64) Batch {
 	return b
 }
 
-// make returns the number of lanes that have an exchange.
-func (b *Batch) make(exchanges *[kernels.Lanes]kernels.Exchange) (made int) {
+// record notes the exchanges, and returns the number of lanes that have one.
+func (b *Batch) record(exchanges *[kernels.Lanes]kernels.Exchange) (made int) {
 	for lane, e := range exchanges {
 		if e.First != e.Second {
 			first, second := &b.sources[e.First*kernels.Lanes+lane], &b.sources[e.Second*kernels.Lanes+lane]
