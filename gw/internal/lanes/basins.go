@@ -66,8 +66,7 @@ func (f *Field) Rank() []Basin {
 	slices.SortStableFunc(order[:], func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	for _, lane := range order {
 		at := slices.IndexFunc(basins, func(b Basin) bool {
-			lengths := products.Row(lane)[lane] + products.Row(b.Lane)[b.Lane]
-			return float64(lengths-2*products.Row(lane)[b.Lane]) <= sameBasin*float64(lengths)
+			return ShareBasin(float64(products.Row(lane)[lane]+products.Row(b.Lane)[b.Lane]), float64(products.Row(lane)[b.Lane]))
 		})
 		if at < 0 {
 			at, basins = len(basins), append(basins, Basin{Lane: lane, Score: float64(scores[lane])})
@@ -76,6 +75,9 @@ func (f *Field) Rank() []Basin {
 	}
 	return basins
 }
+
+// ShareBasin reports whether two blurred plans do, given the sum of their squares and their inner product.
+func ShareBasin(squares, product float64) bool { return squares-2*product <= sameBasin*squares }
 
 // Plan writes that of a lane.
 func (f *Field) Plan(dst kernels.Matrix[float32], lane int) { readLane(dst, f.plan, lane) }

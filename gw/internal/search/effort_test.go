@@ -9,12 +9,14 @@ import (
 
 	"github.com/gromov/gromov/gw/internal/geometry"
 	"github.com/gromov/gromov/gw/internal/lanes"
+	"github.com/gromov/gromov/gw/internal/marginal"
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/problem"
 	"github.com/gromov/gromov/gw/internal/search"
 	"github.com/gromov/gromov/gw/internal/stop"
 	"github.com/gromov/gromov/gw/internal/swap"
 	"github.com/gromov/gromov/gw/internal/testkit"
+	"github.com/gromov/gromov/gw/internal/transport"
 )
 
 // effortOn returns the work of searches between twenty pairs of random spaces.
@@ -46,6 +48,19 @@ func TestMostSwapsAreMadeInLanes(t *testing.T) {
 
 func TestLiftedBasinsThatTrailStopAfterOneStep(t *testing.T) {
 	testkit.AtMost(t, "multiply-adds", effort(t, 50, 50, search.Options{}).Single, 125_000_000) // about 140 million if none does
+}
+
+func TestFinalistsThatMeetDescendOnce(t *testing.T) {
+	r, w, o := testkit.Random(4), testkit.Workspace(t), testkit.Objective(0.3)
+	unbalanced := marginal.Rule{Kind: marginal.Unbalanced, Rho: 2, Relative: true}
+	o.Marginals = [2]marginal.Rule{unbalanced, unbalanced}
+	for range 20 {
+		p := new(problem.Problem)
+		testkit.OK(t, p.Pose(w, testkit.Prepare(t, testkit.Planar(r, 100)), testkit.Prepare(t, testkit.Planar(r, 90)), &o))
+		_, err := new(search.Solver).Solve(w, p, new(transport.Iterate), search.Options{Rule: stop.Rule{Tolerance: 1e-3, MaxIterations: 1000}})
+		testkit.OK(t, err)
+	}
+	testkit.AtMost(t, "float64 multiply-adds", w.Tally.Double, 118_000_000) // about 122 million if all descend
 }
 
 func TestRoughSearchLiftsOneBasin(t *testing.T) {

@@ -117,7 +117,7 @@ func (s *scout) onSummary() {
 		noise = leastBlurred * p.Size
 	}
 	slices.SortStableFunc(finalists[:len(basins)], func(a, b finalist) int { return cmp.Compare(b.Score, a.Score) })
-	for _, f := range finalists[:len(basins)] {
+	for _, f := range s.distinct(finalists[:len(basins)]) {
 		if f.Score < s.promise-gap*p.Headroom(s.promise)-noise || !s.goesOn() || rival && !s.couldWin(f.Score, gap) {
 			return
 		}
@@ -130,6 +130,27 @@ func (s *scout) onSummary() {
 		}
 		s.finishFinely(it, s.conclude(it, f.hint, how.to*spread), s.inRound(f.Starts))
 	}
+}
+
+// distinct merges each finalist into a better one whose plan it has reached on all points. Only ε > 0 keeps their
+// plans, and small problems can afford to make sure.
+func (s *scout) distinct(finalists []finalist) []finalist {
+	if s.p.Temperature == 0 || s.p.Rows.Len() <= mostScouted {
+		return finalists
+	}
+	t, kept := &s.w.Team, finalists[:0]
+	for _, f := range finalists {
+		at := slices.IndexFunc(kept, func(better finalist) bool {
+			x, y := f.hint.Data, better.hint.Data
+			return lanes.ShareBasin(kernels.Dot(t, x, x)+kernels.Dot(t, y, y), kernels.Dot(t, x, y))
+		})
+		if at < 0 {
+			kept = append(kept, f)
+		} else {
+			kept[at].Starts |= f.Starts
+		}
+	}
+	return kept
 }
 
 // unseen returns the basins that are worth lifting, beside those of earlier rounds. One with the score of an
