@@ -154,14 +154,15 @@ func (r *run) round(next, current *State, tolerance float64, aim mirror.Aim, fin
 	if fault.Fatal(unfinished) != nil {
 		return nil, unfinished
 	}
-	if err := r.average(next, current, r.active); err != nil {
+	if err := r.average(next, current, r.active, 0); err != nil {
 		return nil, err
 	}
 	return unfinished, r.evaluate(next)
 }
 
-// average makes a state, and r.centre, the barycenter that the plans of some inputs imply.
-func (r *run) average(state, fixed *State, chosen []int) error {
+// average makes a state, and r.centre, the barycenter that the plans of some inputs imply. The first few may be
+// those of the last call, with the same plans.
+func (r *run) average(state, fixed *State, chosen []int, summed int) error {
 	lambda := r.lambda
 	if len(chosen) < len(r.active) {
 		total := 0.0
@@ -173,7 +174,7 @@ func (r *run) average(state, fixed *State, chosen []int) error {
 			lambda[s] = r.lambda[s] / total
 		}
 	}
-	if err := r.update(state, fixed, chosen, lambda); err != nil {
+	if err := r.update(state, fixed, chosen, summed, lambda); err != nil {
 		return err
 	}
 	return r.prepare(state, "barycenter")

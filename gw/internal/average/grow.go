@@ -51,7 +51,7 @@ func (r *run) grow(from State, order []int, aim mirror.Aim) (state State, unfini
 		}
 		failure := r.coupleBy(r.first(), state.Fits, &from, order[done:count], r.planTolerance(1), aim)
 		if unfinished, err = cmp.Or(unfinished, failure), fault.Fatal(failure); err == nil {
-			err = r.average(&state, &from, order[:count])
+			err = r.average(&state, &from, order[:count], done)
 		}
 	}
 	if err == nil {

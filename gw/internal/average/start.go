@@ -68,7 +68,7 @@ func (r *run) resample(s int) (State, error) {
 	state.Fits[s].Plan.Resize(len(rows), len(cols))
 	simplex.Add(state.Fits[s].Plan, 1, simplex.NorthWest(nil, p, q, rows, cols))
 	lambda[s] = 1
-	return state, r.update(&state, &State{}, []int{s}, lambda)
+	return state, r.update(&state, &State{}, []int{s}, 0, lambda)
 }
 
 // sharedMasses returns the weights of an input, or for a relaxed one those of the part that it shares with

@@ -24,6 +24,17 @@ func (j *Job) newTerm() (t term) {
 	return t
 }
 
+// keep scales a sum to a share of itself.
+func (t *term) keep(team *kernels.Team, share float64) {
+	for _, entries := range [...][]float64{t.structure.Data, t.features.Data} {
+		if share == 0 {
+			clear(entries)
+		} else {
+			mem.Rescale(team, entries, share, entries)
+		}
+	}
+}
+
 // pull sets the term of an input and its plan.
 func (t *term) pull(w *mem.Workspace, centre *measure.Measure, input *geometry.Space, plan mem.Matrix) {
 	defer w.Release(w.Mark())
@@ -59,17 +70,20 @@ func normalise(w *mem.Workspace, dst mem.Matrix, centre *measure.Measure, input 
 }
 
 // update sets the parts of next that are not fixed to what its plans imply (Proposition 3):
-// C = Inverse(Σ λ·T̂·h2(C_s)·T̂ᵀ), and the mean of the features.
-func (r *run) update(next, fixed *State, chosen []int, lambda []float64) error {
+// C = Inverse(Σ λ·T̂·h2(C_s)·T̂ᵀ), and the mean of the features. The last sum stands for the first summed inputs.
+func (r *run) update(next, fixed *State, chosen []int, summed int, lambda []float64) error {
 	// Terms are made side by side, as many as the cache holds, and always added in order.
 	together := min(len(chosen), max(r.Batch.Size(), pulledEntries/(r.Measure.N*r.Measure.N)))
 	for len(r.terms) <= together {
 		r.terms = append(r.terms, r.newTerm())
 	}
 	sum, terms := r.terms[0], r.terms[1:]
-	clear(sum.structure.Data)
-	clear(sum.features.Data)
-	for group := range slices.Chunk(chosen, together) {
+	share := 0.0
+	for _, s := range chosen[:summed] {
+		share += lambda[s]
+	}
+	r.alone(func(w *mem.Workspace) { sum.keep(&w.Team, share) })
+	for group := range slices.Chunk(chosen[summed:], together) {
 		err := r.Batch.Each(r.ctx, len(group), func(w *mem.Workspace, _ *batch.Memory, k int) error {
 			terms[k].pull(w, &r.Measure, r.Inputs[group[k]], next.Fits[group[k]].Plan)
 			return w.Err()
@@ -114,8 +128,9 @@ func (r *run) finish(next, fixed *State, chosen []int, lambda []float64, sum ter
 		}
 		next.mean.invert(t, next.C, r.Batch.Config.Loss)
 		for i := 0; i < n && len(centre) > 0; i++ {
-			kernels.Axpby(t, features.Row(i), 1, features.Row(i), 1, centre)
-			next.Features = append(next.Features, features.Row(i)...)
+			next.Features = append(next.Features, centre...)
+			own := next.Features[i*len(centre):]
+			kernels.Axpby(t, own, 1, own, 1, features.Row(i))
 		}
 	})
 	if r.FixStructure && fixed.C != nil {

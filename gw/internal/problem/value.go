@@ -76,10 +76,14 @@ func (p definition) worthListing(w *mem.Workspace, plan mem.Matrix) (arcs []simp
 
 // ValueOf returns φ of a sparse plan that has the weights as its sums, in time that is quadratic in its arcs.
 func (p *Problem) ValueOf(w *mem.Workspace, arcs []simplex.Arc) (phi float64) {
+	symmetric, others := !p.A.Full.HasSkew() && !p.B.Full.HasSkew(), arcs
 	p.eachArc(w, arcs, func(from simplex.Arc, rowA, rowB []float64) {
 		sum := 0.0
-		for _, to := range arcs {
+		for _, to := range others {
 			sum += to.Mass * rowA[to.Row] * rowB[to.Col]
+		}
+		if symmetric { // each pair is then taken once, for both its orders
+			sum, others = 2*sum-from.Mass*rowA[from.Row]*rowB[from.Col], others[1:]
 		}
 		phi += p.Weight / 2 * from.Mass * sum
 	})

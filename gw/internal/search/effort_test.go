@@ -177,3 +177,12 @@ func TestPlumpShapesGetASecondRound(t *testing.T) {
 	}
 	testkit.AtMost(t, "the mean excess", meanExcess(t, 400, sample), 0.0018) // about 0.0021 without it
 }
+
+func TestSmallResolvedClustersAreNotCooled(t *testing.T) {
+	clusters := func(r *rand.Rand, n int) geometry.Input {
+		points := testkit.Table(n, 2, func(i, axis int) float64 { return r.Float64()/float64(1+axis) + 100*float64(i%2) })
+		return testkit.Mapped(geometry.Input{N: n, Points: points}, math.Sqrt)
+	}
+	work := effortOn(t, func(r *rand.Rand) (a, b geometry.Input) { return clusters(r, 60), clusters(r, 60) }, search.Options{})
+	testkit.AtMost(t, "sweeps", work.Sweeps, 10_000) // about 13,000 if all are
+}

@@ -98,7 +98,7 @@ func (e *explorer) finishFinely(it *transport.Iterate, err error, starts tally) 
 // isResolved reports whether a small headroom is only the noise of a copy, or what two samples of one shape must
 // leave. Small and relaxed problems do not show that.
 func isResolved(w *mem.Workspace, p *problem.Problem, headroom float64) bool {
-	return p.Cols.Len() > mostScouted && !p.Sides.AreRelaxed() && unresolvedShare(w, p.B, math.Sqrt(2*headroom/p.Size*p.B.Square)) < resolvedShare
+	return p.Cols.Len() > mostUnsummarised && !p.Sides.AreRelaxed() && unresolvedShare(w, p.B, math.Sqrt(2*headroom/p.Size*p.B.Square)) < resolvedShare
 }
 
 // unresolvedShare returns the share of the relations near a typical one that an error cannot tell from it.
