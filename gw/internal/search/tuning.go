@@ -109,7 +109,7 @@ var (
 	spikedEntropicSieve = sieve{lanes: lanes.Options{Push: 2, FirstHeat: 0.8, LastHeat: 0.2, Steps: 6, Sweeps: 8}, swapped: 4, concluded: quota{2, 0}, suffices: true}
 )
 
-// summaryPush is that of every lifting's lanes, which start warmer than those of a small problem.
+// summaryPush is that of every lifting's lanes. From 2 to 4.5, they find the best basin about equally often.
 const summaryPush = 3
 
 // The more points there are, the cheaper the summary is beside them, and the further it is annealed.
