@@ -20,9 +20,10 @@ type Schedule struct {
 	Adaptive bool    // the damping halves after a step that overshoots, and otherwise grows
 
 	// Brisk is the relative change of φ in a step below which temperatures are skipped, in proportion.
-	Brisk  float64
-	Frozen float64 // a first step that changes the plan by less is the last: colder ones would not move it
-	Floor  float64 // so is a step at a temperature below this share of the headroom that it leaves
+	Brisk   float64
+	Matched float64 // a headroom below this share of the size skips as many as can be: little is left to decide
+	Frozen  float64 // a first step that changes the plan by less is the last: colder ones would not move it
+	Floor   float64 // so is a step at a temperature below this share of the headroom that it leaves
 
 	// Pace, unless it is nil, is shared by annealings of which only the best matter.
 	Pace *Pace
@@ -88,12 +89,22 @@ func (d annealer[F]) anneal(it *transport.Iterate, schedule *Schedule, hint mem.
 		if left == schedule.Steps-1 && left > 0 && schedule.Pace != nil && d.trails(schedule.Pace, it, hint, prior) {
 			break
 		}
-		if rise := math.Abs(d.value - before); rise < schedule.Brisk*math.Abs(before) {
-			left = max(left-int(min(schedule.Brisk*math.Abs(before)/rise-1, mostSkipped)), min(left, 1))
-		}
+		left = max(left-d.skipped(schedule, before), min(left, 1))
 	}
 	kernels.Convert(&d.w.Team, hint, d.gainWith(prior))
 	return d.w.Err()
+}
+
+// skipped returns how many temperatures to leave out, after a step from a value.
+func (d annealer[F]) skipped(schedule *Schedule, before float64) int {
+	rise, brisk := math.Abs(d.value-before), schedule.Brisk*math.Abs(before)
+	switch {
+	case d.p.Headroom(d.value) < schedule.Matched*d.p.Size:
+		return mostSkipped
+	case rise < brisk:
+		return int(min(brisk/rise-1, mostSkipped))
+	}
+	return 0
 }
 
 func (d annealer[F]) trails(pace *Pace, it *transport.Iterate, hint mem.Matrix, prior kernels.Matrix[F]) bool {

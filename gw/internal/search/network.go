@@ -15,7 +15,7 @@ func (e *explorer) annealNetwork(it *transport.Iterate) error {
 	edge := network.EdgeGain(e.p)
 	return e.follow(it, &mirror.Schedule{
 		From: max(firstNetworkHeat*edge, linearHeat*e.p.LinearSpread), To: lastNetworkHeat * edge,
-		Steps: networkSteps, Sweeps: networkSweeps, Damping: networkDamping, Brisk: networkBrisk,
+		Steps: networkSteps, Sweeps: networkSweeps, Damping: networkDamping, Brisk: networkBrisk, Matched: leastReheated,
 	})
 }
 

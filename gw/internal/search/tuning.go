@@ -170,7 +170,7 @@ const (
 	// spread one edge further in a step, so a road map needs hundreds. Whole steps oscillate on trees.
 	firstNetworkHeat, lastNetworkHeat           = 0.6, 0.05
 	networkSteps, networkSweeps, networkDamping = 350, 2, 0.5
-	// Steps that change φ by less than networkBrisk are cooled through faster.
+	// Steps that change φ by less than networkBrisk are cooled through faster, and so is a plan too good to be reheated.
 	networkBrisk = 1e-3
 	// A plan that leaves more than leastReheated of the size is annealed again, between these multiples of
 	// an edge's gain. From 3 or less nothing melts. It is concluded if it ends within reheatedGap of the best.
