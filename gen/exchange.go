@@ -41,12 +41,9 @@ func (e *emitter) eachPart(body func(part func(pointer string) gp)) {
 		return at
 	})
 	e.ADDQ(U32(e.bytes), offset)
-	e.CMPQ(offset, U32(batch*e.size))
+	e.CMPQ(offset, e.block())
 	e.JL(top)
 }
-
-// block returns the bytes from one block to the next.
-func (e *emitter) block() U32 { return U32(batch * e.size) }
 
 // alongRow runs body count times, with the offset of each block in turn.
 func (e *emitter) alongRow(count Op, body func(at func(base gp) Mem)) {

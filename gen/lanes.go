@@ -58,6 +58,9 @@ var laneKernels = []kernel{
 // perBlock is the number of vectors in a block.
 func (e *emitter) perBlock() int { return batch / e.lanes() }
 
+// block returns the bytes from one block to the next.
+func (e *emitter) block() U32 { return U32(batch * e.size) }
+
 // part is which vector of its block a chunk is.
 func (c chunk) part() int { return c.slot % c.perBlock() }
 
@@ -92,7 +95,7 @@ func (e *emitter) foldBlocks(combine instruction, bySlot []vec) []vec {
 
 // perLaneRow is a cursor along a vector with a block for each row.
 func (e *emitter) perLaneRow(pointer string) cursor {
-	return cursor{e.word(pointer), U32(batch * e.size)}
+	return cursor{e.word(pointer), e.block()}
 }
 
 func (e *emitter) inBlock(base gp, part int) Mem { return Mem{Base: base, Disp: part * e.bytes} }

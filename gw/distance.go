@@ -15,7 +15,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/pair"
 	"github.com/gromov/gromov/gw/internal/search"
 	"github.com/gromov/gromov/gw/internal/transport"
-	"github.com/gromov/gromov/kernels"
 )
 
 // Result is a plan between two spaces, and its values.
@@ -167,10 +166,7 @@ func (o *Options) plan(entries int) []float64 {
 func (s *Solver) result(r search.Result, plan []float64, n int, err error) (Result, error) {
 	result, err := newResult(r, plan, err)
 	if s.config.IsRelaxed() && result.Plan != nil {
-		m := len(plan) / n
-		mem.Resize(n+m, &s.sums)
-		result.MassA, result.MassB = s.sums[:n:n], s.sums[n:n+m:n+m]
-		marginal.WriteSums(&s.workspace, result.MassA, result.MassB, kernels.Dense(n, m, plan))
+		result.MassA, result.MassB = marginal.SumPlan(&s.workspace, plan, n, &s.sums)
 	}
 	return result, err
 }

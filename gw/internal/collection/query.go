@@ -16,7 +16,6 @@ import (
 	"github.com/gromov/gromov/gw/internal/pair"
 	"github.com/gromov/gromov/gw/internal/parallel"
 	"github.com/gromov/gromov/gw/internal/search"
-	"github.com/gromov/gromov/kernels"
 )
 
 // A query holds the memory and the state of one call of Nearest or Plan.
@@ -89,8 +88,7 @@ func (x *Index) Plan(ctx context.Context, in geometry.Input, index int) (found C
 		found.Plan = make([]float64, in.N*size)
 		found.Result, err = m.Pair.Solve(w, &q.config, &q.space, &m.space, pair.Given{}, found.Plan)
 		if q.config.IsRelaxed() {
-			found.RowSums, found.ColSums = make([]float64, in.N), make([]float64, size)
-			marginal.WriteSums(w, found.RowSums, found.ColSums, kernels.Dense(in.N, size, found.Plan))
+			found.RowSums, found.ColSums = marginal.SumPlan(w, found.Plan, in.N, new([]float64))
 		}
 		return err
 	})

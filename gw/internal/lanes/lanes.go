@@ -67,7 +67,7 @@ type Field struct {
 // Anneal runs the starts, in memory that the caller releases. After an interruption the field is useless.
 func (f *Field) Anneal(w *mem.Workspace, d *problem.Dense, o Options) error {
 	f.open(w, d, o)
-	f.begin(o)
+	f.begin()
 	from, to := max(o.FirstHeat*o.Spread, o.Temperature), max(o.LastHeat*o.Spread, o.Temperature)
 	temperature, ratio := from, math.Pow(to/from, 1/float64(o.Steps-1))
 	f.project(f.plan, temperature, o.Sweeps)
@@ -108,8 +108,8 @@ func (f *Field) open(w *mem.Workspace, d *problem.Dense, o Options) {
 }
 
 // begin sets each lane's gain to that of p·qᵀ plus a push along pairs of axes, or to that of its seeds.
-func (f *Field) begin(o Options) {
-	w, t, d := f.w, &f.w.Team, f.d
+func (f *Field) begin() {
+	w, t, d, o := f.w, &f.w.Team, f.d, &f.options
 	defer w.Release(w.Mark())
 	var random rand.PCG
 	random.Seed(o.Seed, uint64(o.Round))

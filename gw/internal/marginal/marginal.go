@@ -138,3 +138,12 @@ func WriteSums[F kernels.Float](w *mem.Workspace, rows, cols []F, plan kernels.M
 	kernels.MatVec(&w.Team, rows, plan, ones[:plan.Cols])
 	kernels.VecMat(&w.Team, cols, ones[:plan.Rows], plan)
 }
+
+// SumPlan returns the sums of a caller's plan of n rows, in the memory of a buffer.
+func SumPlan(w *mem.Workspace, plan []float64, n int, buffer *[]float64) (rows, cols []float64) {
+	m := len(plan) / n
+	mem.Resize(n+m, buffer)
+	rows, cols = (*buffer)[:n:n], (*buffer)[n:n+m:n+m]
+	WriteSums(w, rows, cols, kernels.Dense(n, m, plan))
+	return rows, cols
+}

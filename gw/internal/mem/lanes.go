@@ -1,10 +1,6 @@
 package mem
 
-import (
-	"unsafe"
-
-	"github.com/gromov/gromov/kernels"
-)
+import "github.com/gromov/gromov/kernels"
 
 // ByLane views an interleaved vector as a matrix with a column for each lane.
 func ByLane[F kernels.Float](x []F) kernels.Matrix[F] {
@@ -13,8 +9,7 @@ func ByLane[F kernels.Float](x []F) kernels.Matrix[F] {
 
 // FromLane copies one lane of an interleaved vector.
 func FromLane[F kernels.Float](dst []F, interleaved []float32, lane int) {
-	blocks := unsafe.Slice((*[kernels.Lanes]float32)(unsafe.Pointer(unsafe.SliceData(interleaved))), len(interleaved)/kernels.Lanes)[:len(dst)]
-	for j := range dst {
-		dst[j] = F(blocks[j][uint(lane)%kernels.Lanes])
+	for j, at := 0, uint(lane); j < len(dst) && at < uint(len(interleaved)); j, at = j+1, at+kernels.Lanes {
+		dst[j] = F(interleaved[at])
 	}
 }

@@ -1,8 +1,6 @@
 package swap
 
 import (
-	"math"
-
 	"github.com/gromov/gromov/gw/internal/mem"
 	"github.com/gromov/gromov/gw/internal/simplex"
 )
@@ -29,7 +27,7 @@ func (s *Swapper) BestTrade(arcs []simplex.Arc, gain mem.Matrix) (best Trade) {
 		gains, rowA, rowB, column := gain.Row(int(first.Row)), a.Row(int(first.Row)), b.Row(int(first.Col)), gain.Data[first.Col:]
 		own[x], halfA[x], halfB[x] = gains[first.Col], rowA[first.Row]/2, rowB[first.Col]/2
 		for y, second := range arcs[:x] {
-			mass := math.Float64frombits(min(math.Float64bits(first.Mass), math.Float64bits(second.Mass))) // no NaN to look out for
+			mass := min(first.Mass, second.Mass)
 			slope := gains[second.Col] + column[int(second.Row)*gain.Stride] - own[x] - own[y]
 			gaps := (halfA[x] + halfA[y] - rowA[second.Row]) * (halfB[x] + halfB[y] - rowB[second.Col])
 			if rise := mass * (slope + weight*mass*float64(gaps)); rise > best.Rise {
